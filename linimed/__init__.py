@@ -1,4 +1,9 @@
-"""LinIMED and its competitors for linear bandits. To read the algorithm, open _policies.py."""
+"""LinIMED and its competitors for linear bandits.
+
+To learn online in your own loop, see ``Agent``. To run many trials, see ``simulate`` and
+``compare``. ``linimed.paper`` has the paper's experiments. To read the algorithm, open
+_policies.py.
+"""
 
 from . import paper
 from ._agent import Agent

@@ -50,7 +50,7 @@ def _replace(target: Path, content: bytes) -> None:
             with suppress(FileNotFoundError):  # another save has cleared our draft: write it again
                 with open(draft, "xb") as file:
                     if target.is_file():
-                        shutil.copymode(target, draft)
+                        _copy_access(target, draft)
                     file.write(content)
                     file.flush()
                     os.fsync(file.fileno())
@@ -60,6 +60,15 @@ def _replace(target: Path, content: bytes) -> None:
         with suppress(OSError):
             draft.unlink(missing_ok=True)
             drafts.rmdir()
+
+
+def _copy_access(target: Path, draft: Path) -> None:
+    old = target.stat()
+    # Only root may give a file away, though others may keep its group. Windows has no chown.
+    for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+        with suppress(OSError, AttributeError):
+            os.chown(draft, owner, group)
+    shutil.copymode(target, draft)
 
 
 def read_agent(path: FilePath) -> tuple[dict[str, Any], Floats]:

@@ -3,20 +3,20 @@
 import inspect
 import math
 import warnings
+from collections import deque
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from numbers import Integral, Real
 from pathlib import Path
 from traceback import walk_stack
-from typing import Any, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Shape = tuple[int | str, ...]
-Labels = list[str] | None
 Kind = TypeVar("Kind")
 
 
@@ -58,12 +58,28 @@ def same(a: Any, b: Any) -> bool:
     return a is b or np.array_equal(a, b)
 
 
+def nested(value: Any) -> TypeGuard[Sequence[Any]]:
+    """Whether it is a list or the like. A named tuple of numbers is a labelled row instead."""
+    # For a column whose name is no identifier, pandas makes up a field such as _0.
+    named = hasattr(type(value), "_fields") and not any(f.startswith("_") for f in value._fields)
+    return isinstance(value, (list, tuple, deque)) and not (named and all(map(np.isscalar, value)))
+
+
+def innermost(value: object) -> Iterator[object]:
+    """The value itself or, for lists nested to any depth, the arrays that they hold."""
+    if not nested(value):
+        yield value
+    elif not set(map(type, value)) <= {float, int}:
+        for item in value:
+            yield from innermost(item)
+
+
 def real_array(name: str, value: Any) -> Floats:
     if type(value) is np.ndarray and value.dtype == np.float64:
         return value
     if isinstance(value, float):
         return np.array(value)
-    if any(map(np.ma.is_masked, value if isinstance(value, list | tuple) else [value])):
+    if any(map(np.ma.is_masked, innermost(value))):
         raise ValueError(f"{name} must not hold masked entries: drop or fill them first")
     if hasattr(value, "toarray"):
         raise ValueError(f"{name} must be dense: convert a sparse array with .toarray()")
@@ -105,34 +121,6 @@ def sum_of_squares(values: Floats | float) -> float:
 def _fits(shape: tuple[int, ...], shapes: tuple[Shape, ...]) -> bool:
     pairs = (zip(shape, wanted, strict=True) for wanted in shapes if len(wanted) == len(shape))
     return any(all(isinstance(want, str) or want == n for n, want in axes) for axes in pairs)
-
-
-def labels(value: object, axis: int = -1) -> Labels:
-    """The labels on one axis of a pandas object, as text."""
-    if isinstance(value, (pd.DataFrame, pd.Series)):
-        return [str(label) for label in value.axes[axis]]
-    return None
-
-
-def unnamed(names: Labels) -> bool:
-    """Whether there are no labels, or only the numbering that pandas gives by default."""
-    return names is None or all(name == str(place) for place, name in enumerate(names))
-
-
-def aligned(name: str, array: Floats, given: Labels, wanted: Labels) -> Floats:
-    """The array, whose last axis has the given labels, in the order of the wanted ones."""
-    if given is None or wanted is None or given == wanted:
-        return array
-    place = {label: i for i, label in enumerate(given)}
-    if len(place) == len(given) and place.keys() == set(wanted):
-        return array.take([place[label] for label in wanted], axis=-1)
-    if not unnamed(given) and not unnamed(wanted):
-        found, expected = next(p for p in zip(given, wanted, strict=True) if p[0] != p[1])
-        warn(
-            f"The labels of {name} cannot be matched ({found!r} stands where {expected!r} was "
-            "expected), so they are read by position. If that is right, pass .to_numpy()."
-        )
-    return array
 
 
 def warn(message: str) -> None:

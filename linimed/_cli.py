@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from importlib.metadata import version
-from multiprocessing import Process, parent_process
-from threading import Thread
+from multiprocessing import Process, active_children, connection, parent_process
+from threading import Event, Thread
 
 import pandas as pd
 
@@ -58,6 +58,15 @@ def _end_with(parent: Process) -> None:
     os._exit(1)
 
 
+def _watch_workers(others: set[object], finished: Event) -> None:
+    """The pool itself waits for ever if a worker dies in the middle of sending a result."""
+    workers = set()
+    while not finished.wait(0.2):
+        workers |= {child for child in active_children() if child not in others}
+        if connection.wait([worker.sentinel for worker in workers], 0) and not finished.is_set():
+            _leave("error: a worker process was terminated abruptly", 2)
+
+
 def _leave(message: str, status: int) -> None:
     """Exit at once, and the workers follow. A disturbed pool can hang in its shutdown."""
     with suppress(OSError):  # Ctrl-C may have ended the reader too, as in `2>&1 | tee`
@@ -69,6 +78,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(argv)
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")  # it tidies up after _leave
     pool = ProcessPoolExecutor(min(os.cpu_count() or 1, 4), initializer=_start_worker)
+    finished = Event()
+    Thread(target=_watch_workers, args=[set(active_children()), finished], daemon=True).start()
     try:
         data = load_movielens(options.movielens)
         # From here on, a KeyboardInterrupt could strike inside one of the pool's locks.
@@ -94,5 +105,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         _leave("interrupted", 130)
     finally:
+        finished.set()
         pool.shutdown(cancel_futures=True)
     return 0

@@ -1,21 +1,26 @@
 """Several policies over several values of alpha, as one table."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from contextlib import suppress
 from inspect import signature
 
+import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ._arguments import instance, integer, number, one_of, same
+from ._arguments import Floats, instance, integer, number, one_of, same
 from ._confidence import DEFAULT_CONFIDENCE, Confidence
 from ._environments import Environment
 from ._policy import Policy
-from ._results import interval
+from ._results import Run, interval
 from ._simulation import run_all
 from ._simulation._setup import Setup
+
+ROW_SIZE = 100  # the memory that a row of the table takes while it is built, in numbers
 
 
 def compare(
@@ -35,11 +40,44 @@ def compare(
     executor: Executor | None = None,
     progress: bool | None = None,
 ) -> pd.DataFrame:
-    """Run policies on the same trials, and return a row for each policy and alpha.
+    """Run several policies on the same trials, and put their results in one table.
 
-    A row holds the mean ``metric`` ("regret" or "reward") with its 95% interval, and the paired
-    difference from ``baseline``, by default the first row. With ``checkpoints`` there is a row
-    for each of those rounds. Other arguments are those of :func:`simulate`.
+    Args:
+        policies: The rules to compare. Namesakes are labelled with the parameters in which
+            they differ.
+        environment: Where arms and rewards come from.
+        horizon: The number of rounds in a trial.
+        trials: The number of trials, at least 2.
+        alphas: The values of α at which to run every policy. By default each keeps its own.
+            A policy with its own ``__init__`` must store each argument under the same name.
+        baseline: The policy to subtract, at its own α. By default it is the first row.
+        metric: ``"regret"`` so far, or ``"reward"`` per round so far.
+        confidence: What the learner assumes about the problem.
+        seed: With the same seed and number of trials, all policies meet the same arms and noise.
+        ties: ``"random"`` picks evenly among tied arms, and ``"first"`` takes the first.
+        delay: How many further rounds are played before a reward is seen.
+        checkpoints: The increasing rounds at which to measure, in place of the horizon.
+        executor: Any ``concurrent.futures.Executor``, to share out blocks of trials. It does
+            not change the result.
+        progress: Whether to show a bar on standard error. By default, slow runs on a terminal do.
+
+    Returns:
+        A DataFrame with a row for each policy, α and checkpoint. Beside ``policy``, ``alpha``,
+        ``metric`` and ``trials``, it has the ``mean``, with the ends ``low`` and ``high`` of
+        its 95% interval, and the paired difference from the baseline, as ``diff``,
+        ``diff_low`` and ``diff_high``. With checkpoints it has ``rounds`` too, and an interval
+        holds for its own round, not for the whole curve.
+
+    Example:
+        >>> from linimed import LinIMED3, LinUCB, SphereArms, compare
+        >>> problem = SphereArms(10, theta=[0.6, 0.8])
+        >>> table = compare([LinUCB(), LinIMED3()], problem, 200, alphas=[0.2, 1])
+        >>> table[["policy", "alpha", "mean", "low", "high"]].round(1)
+              policy  alpha  mean   low  high
+        0     LinUCB    0.2  11.6  10.2  13.1
+        1     LinUCB    1.0  18.0  17.2  18.9
+        2  LinIMED-3    0.2  12.7  11.3  14.0
+        3  LinIMED-3    1.0  42.2  41.4  43.0
     """
     one_of("metric", metric, "regret", "reward")
     integer("trials", trials, least=2)
@@ -57,8 +95,9 @@ def compare(
     played = entries if baseline is None else [*entries, baseline]
     rounds = [horizon] if checkpoints is None else checkpoints
     setup = Setup(environment, horizon, trials, confidence, seed, ties, delay, rounds, trace=False)
-    runs = run_all(played, setup, executor, progress)
-    scores = [run.regret if metric == "regret" else run.reward / run.rounds for run in runs]
+    runs = run_all(played, setup, executor, progress, summary=setup.trials + ROW_SIZE)
+    scores = [_score(run, metric) for run in runs]
+    del runs  # the memory of their other arrays serves for the intervals
     reference = scores[0 if baseline is None else -1]
     rows = [
         (label, policy.alpha, metric, trials, *interval(ours), *interval(ours - theirs), t)
@@ -68,6 +107,12 @@ def compare(
     columns = "policy alpha metric trials mean low high diff diff_low diff_high rounds".split()
     table = pd.DataFrame(rows, columns=columns)
     return table.drop(columns="rounds") if checkpoints is None else table
+
+
+def _score(run: Run, metric: str) -> Floats:
+    if metric == "regret":
+        return run.regret
+    return np.divide(run.reward, run.rounds, out=run.reward)  # a copy could break the limit
 
 
 def _label(policy: Policy, everyone: list[Policy]) -> str:

@@ -11,10 +11,14 @@ MAX_SCALE = 1e10
 
 @dataclass(frozen=True)
 class Confidence:
-    """What the learner assumes about the problem.
+    """What the learner assumes about the problem. It sets the confidence widths.
 
-    ``ridge`` is the penalty λ, and ``noise`` the noise's sub-Gaussian scale R. ``theta_norm``
-    and ``arm_norm`` are S and L, bounds on the lengths of the parameter and of every arm.
+    Args:
+        ridge: The ridge penalty λ, above 0.
+        noise: The noise's sub-Gaussian scale R. That is the standard deviation of Gaussian
+            noise, or 0.5 for rewards between 0 and 1.
+        theta_norm: A bound S on the length of the true parameter θ.
+        arm_norm: A bound L on the length of every feature vector. A longer one gets a warning.
     """
 
     ridge: float = 1.0
@@ -28,7 +32,15 @@ class Confidence:
             object.__setattr__(self, name, value)
 
     def beta(self, t: int, dim: int) -> float:
-        r"""The squared radius used in round ``t``: :math:`\beta_{t-1}(1/t^2)`."""
+        """Compute the squared radius that is used in a round.
+
+        Args:
+            t: The round, counted from 1.
+            dim: The number d of features.
+
+        Returns:
+            The paper's β after t - 1 rewards, at the failure probability 1/t².
+        """
         if t < 1 or dim < 1:
             raise ValueError(f"t and dim must be at least 1, got {t} and {dim}")
         log_term = math.log1p((t - 1) * self.arm_norm**2 / self.ridge) + 2 * math.log(t)

@@ -4,6 +4,8 @@ In every round a policy is shown a Belief, and gives each arm an index. Arrays h
 each trial and a column for each arm. w is an arm's squared confidence width.
 """
 
+from __future__ import annotations
+
 import math
 import re
 from collections.abc import Callable
@@ -20,13 +22,35 @@ Cap = float | Floats | Callable[[Floats], Floats]
 
 @np.errstate(divide="ignore", invalid="ignore", over="ignore")  # a width or a gap may be 0
 def imed_index(belief: Belief, value: Floats, w: Floats, cap: Cap = math.inf) -> Floats:
-    r"""The index :math:`\hat\Delta_a^2 / w_a - \log w_a`, of which LinIMED pulls the lowest.
+    """Compute the index gap² / w − log w, of which LinIMED pulls the lowest.
 
-    :param value: what each arm is thought to be worth, (trials, K). The leader is the arm of
-        greatest value, and the gap :math:`\hat\Delta_a` is an arm's distance below it.
-    :param w: the squared widths, (trials, K). A width of 0 gives an infinite index.
-    :param cap: the most that the leader's index may be: a number, one for each trial, or a
-        function that makes these from the gaps.
+    The leader is the arm of greatest value, and an arm's gap is its distance below that.
+
+    Args:
+        belief: What is known in this round. It settles a tie for the lead.
+        value: What each arm is thought to be worth, (trials, K).
+        w: The squared widths, (trials, K). A width of 0 gives an infinite index.
+        cap: The most that the leader's index may be. It is a number, an array of shape
+            (trials,), or a function that makes either from the gaps, (trials, K).
+
+    Returns:
+        The indices, (trials, K).
+
+    Example:
+        LinIMED-3 with a constant cap.
+
+        >>> import numpy as np
+        >>> from linimed import Agent, LinIMED1, imed_index
+        >>> class ConstantCap(LinIMED1):
+        ...     def traced_values(self, belief):
+        ...         return belief.mean + np.sqrt(belief.squared_width(self.alpha))
+        ...     def index(self, belief):
+        ...         w = belief.squared_width(self.alpha)
+        ...         return imed_index(belief, self.traced_values(belief), w, cap=3)
+        >>> Agent(ConstantCap(), dim=1).explain([[0.1], [0.05]]).round(2)
+           mean  width  index  chosen
+        0   0.0   0.10   3.00    True
+        1   0.0   0.05   6.99   False
     """
     leader = np.arange(len(value)), belief.argmax(value)  # one place in each row
     gap = np.maximum(value[leader][:, None] - value, 0.0)
@@ -48,7 +72,11 @@ class _LinIMED(Policy):
 
 
 class LinIMED1(_LinIMED):
-    """Pull the arm of lowest :func:`imed_index`, with gaps between the estimated means."""
+    """Pull the arm of lowest ``imed_index``, with gaps between the estimated means.
+
+    Args:
+        alpha: The factor α on the confidence width, above 0.
+    """
 
     def index(self, belief: Belief) -> Floats:
         w = belief.squared_width(self.alpha)
@@ -56,7 +84,11 @@ class LinIMED1(_LinIMED):
 
 
 class LinIMED2(_LinIMED):
-    r"""LinIMED-1 with the leader's index capped at :math:`\log T`. It needs the horizon."""
+    """LinIMED-1 with the leader's index capped at log T. It needs the horizon T.
+
+    Args:
+        alpha: The factor α on the confidence width, above 0.
+    """
 
     def index(self, belief: Belief) -> Floats:
         if belief.horizon is None:
@@ -67,9 +99,14 @@ class LinIMED2(_LinIMED):
 
 @dataclass(frozen=True, eq=False)
 class LinIMED3(_LinIMED):
-    r"""LinIMED on optimistic values, with the cap :math:`\log(C / \max_a \hat\Delta_a^2)`."""
+    """LinIMED on the optimistic values, mean + width, with the cap log(C / largest gap²).
 
-    c: float = 30.0  #: The constant C, at least 1.
+    Args:
+        alpha: The factor α on the confidence width, above 0.
+        c: The constant C, at least 1.
+    """
+
+    c: float = 30.0
 
     def index(self, belief: Belief) -> Floats:
         w = belief.squared_width(self.alpha)
@@ -89,7 +126,11 @@ class LinIMED3(_LinIMED):
 
 
 class LinUCB(Policy):
-    r"""Pull the arm of highest :math:`\hat\mu_a + \sqrt{w_a}`. Greedy at ``alpha=0``."""
+    """Pull the arm of highest mean + width.
+
+    Args:
+        alpha: The factor α on the confidence width, at least 0. At 0 it is greedy.
+    """
 
     def index(self, belief: Belief) -> Floats:
         w = belief.squared_width(self.alpha)
@@ -100,7 +141,11 @@ class LinUCB(Policy):
 
 
 class LinTS(Policy):
-    r"""Pull the best arm for one draw from :math:`N(\hat\theta, \alpha^2 \beta V^{-1})`."""
+    """Pull the best arm for one Gaussian draw about the estimate, of covariance α² β V⁻¹.
+
+    Args:
+        alpha: The factor α on the confidence width, at least 0. At 0 it is greedy.
+    """
 
     def index(self, belief: Belief) -> Floats:
         trials, _, dim = belief.arms.shape

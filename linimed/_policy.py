@@ -1,21 +1,55 @@
 """What a policy is, and how simulate and Agent call on one."""
 
+from __future__ import annotations
+
 import copy
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ._arguments import Floats, Ints, number, real_array, same, warn
+from ._arguments import Floats, Ints, number, real_array, same
 from ._belief import Belief
 from ._ties import best_arms
 
 
 @dataclass(frozen=True)
 class Policy(ABC):
-    """A rule that gives every arm an index. Subclass it and write :meth:`index`."""
+    """A rule that gives every arm an index. Subclass it and write ``index``.
 
-    alpha: float = 1.0  #: The factor on the confidence width. The theorems are about 1.
-    pulls_lowest: ClassVar[bool] = False  #: Whether the lowest index wins, and not the highest.
+    For further parameters, make the subclass a frozen dataclass. An ``__init__`` of your
+    own must call ``super().__init__(alpha)``.
+
+    A policy may keep state, with a row for each trial. ``simulate`` and ``compare`` play
+    each block of trials on a deep copy, so they leave your object as it was. If it holds
+    what cannot be copied, such as an open file, the copy is shallow. A deep copy misses
+    what an environment changes in your object during the run, and that gets a warning. Let
+    the policy fetch such a thing through a function, such as ``lambda: mask``.
+
+    Args:
+        alpha: The factor α on the confidence width.
+
+    Attributes:
+        pulls_lowest: Whether the lowest index wins, and not the highest. Set it on the class.
+
+    Example:
+        LinUCB with OFUL's radius, for λ = S = 1, R = 0.1 and a failure probability of 0.05.
+
+        >>> import numpy as np
+        >>> from linimed import Agent, Policy
+        >>> class OFUL(Policy):
+        ...     def index(self, belief):
+        ...         log_term = belief.log_det + 2 * np.log(1 / 0.05)
+        ...         radius = 0.1 * np.sqrt(log_term)[:, None] + 1
+        ...         norm = np.linalg.norm(belief.whitened, axis=2)
+        ...         return belief.mean + self.alpha * radius * norm
+        ...     traced_values = index
+        >>> Agent(OFUL(), dim=2).select([[0.5, 0], [0, 1]])
+        1
+    """
+
+    alpha: float = 1.0
+    pulls_lowest: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "alpha", number("alpha", self.alpha))
@@ -28,25 +62,44 @@ class Policy(ABC):
 
     @property
     def name(self) -> str:
-        """The label in tables and plots: the class's name, unless overridden."""
+        """The label in tables and plots, by default the name of the class."""
         return type(self).__name__
 
     @abstractmethod
     def index(self, belief: Belief) -> Floats:
-        """Every arm's index, of shape (trials, K). Infinities are allowed, NaN is not."""
+        """Give every arm its index.
+
+        Args:
+            belief: What is known in this round.
+
+        Returns:
+            An array of shape (trials, K). Infinities are allowed, and NaN is not.
+        """
 
     def traced_values(self, belief: Belief) -> Floats:
-        """The values in which :attr:`Trace.gap` is measured: the means, unless overridden."""
+        """Give the values in which a trace measures the estimated gaps.
+
+        It is called only for a trace, and on a copy of the policy. So it cannot change the
+        run, except through an attribute that cannot be copied, such as shared memory.
+
+        Args:
+            belief: What is known in this round.
+
+        Returns:
+            An array of shape (trials, K), by default the estimated means.
+        """
         return belief.mean
 
 
 def own_copy(policy: Policy) -> Policy:
-    """A copy to play on, so that whatever a policy remembers stays within one run."""
-    try:
+    """A copy for one call, which shares only the attributes that cannot be copied."""
+    with suppress(Exception):  # open files, locks and shared memory each refuse in their own way
         return copy.deepcopy(policy)
-    except TypeError as error:  # it holds an open file, say
-        warn(f"{policy.name} cannot be copied in full ({error}), so runs share what it holds.")
-        return copy.copy(policy)
+    twin = copy.copy(policy)
+    for name, part in vars(policy).items():
+        with suppress(Exception):
+            vars(twin)[name] = copy.deepcopy(part, {id(policy): twin})
+    return twin
 
 
 def decide(policy: Policy, belief: Belief) -> tuple[Floats, Ints]:

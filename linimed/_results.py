@@ -1,5 +1,7 @@
 """What a simulation returns."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,32 +13,66 @@ from ._arguments import Floats, Ints, floats
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """The state behind each recorded choice. Every array starts with axes (trials, rounds)."""
+    """The state behind each recorded choice. Every array starts with the axes (trials, rounds).
 
-    arms: Floats  #: The features offered, (..., K, d).
-    true_mean: Floats  #: The arms' expected rewards, (..., K).
-    true_gap: Floats  #: The pulled arm's true gap :math:`\Delta_t`.
-    estimate: Floats  #: The estimate :math:`\hat\theta_{t-1}`, (..., d).
-    beta: Floats  #: The squared radius :math:`\beta_{t-1}`, before scaling by :math:`\alpha^2`.
-    mean: Floats  #: The estimated means, (..., K).
-    width: Floats  #: The confidence widths :math:`\sqrt{w_a}`, scaled by :math:`\alpha`, (..., K).
-    gap: Floats  #: The estimated gaps, (..., K), in the policy's :meth:`~Policy.traced_values`.
-    index: Floats  #: The policy's indices, (..., K).
+    Attributes:
+        arms: The features offered, (..., K, d).
+        true_mean: The arms' expected rewards, (..., K).
+        true_gap: How far the pulled arm's expected reward lies below the best.
+        estimate: The estimate of θ before the round, (..., d).
+        beta: The squared radius β, before scaling by α².
+        mean: The estimated means, (..., K).
+        width: The confidence widths, scaled by α, (..., K).
+        gap: The estimated gaps, in the policy's ``traced_values``, (..., K).
+        index: The policy's indices, (..., K).
+    """
+
+    arms: Floats
+    true_mean: Floats
+    true_gap: Floats
+    estimate: Floats
+    beta: Floats
+    mean: Floats
+    width: Floats
+    gap: Floats
+    index: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """One policy's trials, with a row a trial and a column a recorded round."""
+    """One policy's trials, as ``simulate`` returns them, in n recorded rounds.
 
-    rounds: Ints  #: The recorded rounds, counted from 1.
-    regret: Floats  #: The sum of the true gaps so far.
-    reward: Floats  #: The sum of the rewards so far.
-    arm: Ints  #: The arm pulled in that round.
-    trace: Trace | None = None  #: The :class:`Trace`, if it was asked for.
+    Attributes:
+        rounds: The recorded rounds, counted from 1, (n,).
+        regret: The sum of the true gaps so far, (trials, n).
+        reward: The sum of the rewards so far, (trials, n).
+        arm: The arm pulled in that round, (trials, n).
+        trace: The ``Trace``, or None if it was not asked for.
+    """
+
+    rounds: Ints
+    regret: Floats
+    reward: Floats
+    arm: Ints
+    trace: Trace | None = None
 
 
 def interval(samples: ArrayLike) -> tuple[Floats, Floats, Floats]:
-    """The mean over the first axis, and the ends of its 95% Student interval."""
+    """Estimate a mean from independent trials, with its 95% Student interval.
+
+    To compare two policies, pass the difference of two runs made under one seed.
+
+    Args:
+        samples: At least two trials, (trials,) or (trials, n).
+
+    Returns:
+        The mean, the lower end and the upper end, each a number or of shape (n,).
+
+    Example:
+        >>> from linimed import interval
+        >>> print("{:.1f} [{:.1f}, {:.1f}]".format(*interval([4, 5, 6])))
+        5.0 [2.5, 7.5]
+    """
     values = floats("samples", samples, ("trials",), ("trials", "n"))
     if len(values) < 2:
         raise ValueError("samples must hold at least 2 trials for an interval")

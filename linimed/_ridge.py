@@ -25,13 +25,16 @@ class ManyRidges:
         self._state[:] = np.eye(dim, dim + 1) / math.sqrt(ridge)
         # With few arms, rewriting the state is the dearest step, so outer products wait here
         # and are subtracted together.
-        self._fold, self._waiting = 8 if 4 * arms <= dim else 1, 0
-        self._left, self._right = (np.zeros((trials, self._fold, n)) for n in (dim, dim + 1))
+        self._batch = 8 if 4 * arms <= dim else 1
+        self._waiting = 0
+        self._gains = np.zeros((trials, self._batch, dim))
+        self._steps = np.zeros((trials, self._batch, dim + 1))
 
     @property
     def theta(self) -> Floats:
         n = self._waiting
-        return self._state[..., -1] - np.vecmat(self._right[:, :n, -1], self._left[:, :n])
+        pending = np.vecmat(self._steps[:, :n, -1], self._gains[:, :n])
+        return self._state[..., -1] - pending
 
     @np.errstate(invalid="ignore")  # the caller looks for NaN in the means
     def project(self, arms: Floats) -> Floats:
@@ -39,12 +42,12 @@ class ManyRidges:
         if self._tiny and arms.ndim == 2:
             return (arms @ self._state.T).T
         # Later steps run fastest with the longer of the two axes contiguous in memory.
-        many = arms.shape[-2] > arms.shape[-1]
-        if many and arms.ndim == 2 and not self._waiting:  # one product serves all the trials
+        many_arms = arms.shape[-2] > arms.shape[-1]
+        if many_arms and arms.ndim == 2 and not self._waiting:  # one product serves all trials
             return np.tensordot(self._state, arms, axes=(1, 1)).mT
-        projected = (self._state.mT @ arms.mT).mT if many else arms @ self._state
+        projected = (self._state.mT @ arms.mT).mT if many_arms else arms @ self._state
         if n := self._waiting:
-            projected -= (arms @ self._left[:, :n].mT) @ self._right[:, :n]
+            projected -= (arms @ self._gains[:, :n].mT) @ self._steps[:, :n]
         return projected
 
     def update(self, projected: Floats, reward: Floats) -> None:
@@ -52,20 +55,27 @@ class ManyRidges:
         z, mean = projected[:, :-1], projected[:, -1]
         gain = np.matvec(self._state[..., :-1], z)  # V^-1 x
         if n := self._waiting:
-            gain -= np.vecmat(np.matvec(self._right[:, :n, :-1], z), self._left[:, :n])
+            gain -= np.vecmat(np.matvec(self._steps[:, :n, :-1], z), self._gains[:, :n])
         growth = 1.0 + np.vecdot(z, z)  # of det V
         self.log_det = self.log_det + np.log(growth)
+        # Potter's step shrinks W, and the last entry moves theta by the error of its prediction.
         step = projected / (growth + np.sqrt(growth))[:, None]
         step[:, -1] = (mean - reward) / growth
+        self._subtract(gain, step)
+
+    def _subtract(self, gain: Floats, step: Floats) -> None:
+        """Take each trial's outer product of gain and step from its state, now or in a batch."""
         if self._tiny:
             self._state -= np.matmul(gain[:, :, None], step[:, None], order="F")
-        elif self._fold == 1:
+        elif self._batch == 1:
             self._state -= np.einsum("ni,nj->nij", gain, step)
         else:
-            self._left[:, n], self._right[:, n] = gain, step
-            self._waiting = (n + 1) % self._fold
-            if not self._waiting:
-                self._state -= self._left.mT @ self._right
+            self._gains[:, self._waiting] = gain
+            self._steps[:, self._waiting] = step
+            self._waiting += 1
+            if self._waiting == self._batch:
+                self._state -= self._gains.mT @ self._steps
+                self._waiting = 0
 
 
 class OneRidge:
@@ -100,9 +110,13 @@ class OneRidge:
         return cls(factor)
 
     def predict(self, arms: Floats) -> tuple[Floats, Floats]:
+        """The means and the whitened arms, for arms of shape (1, K, d)."""
         whitened = blas.dtrsm(1.0, self._triangle, arms[0], 1)  # side 1 gives arms R^-1
-        return whitened.dot(self.factor[:-1, -1])[None], whitened[None]
+        mean = whitened.dot(self.factor[:-1, -1])  # the last column is R theta
+        return mean[None], whitened[None]
 
     def updated(self, x: Floats, reward: Floats) -> "OneRidge":
         rows = np.concatenate([x, reward[:, None]], axis=1)
-        return OneRidge(lapack.dtpqrt(0, min(8, len(self.factor)), self.factor, rows)[0])
+        block_size = min(8, len(self.factor))
+        # LAPACK's QR decomposition of a triangle with further rows below it.
+        return OneRidge(lapack.dtpqrt(0, block_size, self.factor, rows)[0])

@@ -1,5 +1,7 @@
 """MovieLens ratings, and the recommendation problem that Tables 7-9 make of them."""
 
+from __future__ import annotations
+
 import sys
 from dataclasses import dataclass
 from os import PathLike
@@ -22,10 +24,15 @@ MAX_CLICK_TABLE = 5 * 10**8  # users x K, at a byte each
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MovieLens:
-    """One release of MovieLens, as :func:`load_movielens` returns it."""
+    """One release of MovieLens, as ``load_movielens`` returns it.
 
-    ratings: pd.DataFrame  #: The columns ``user``, ``movie`` and ``stars``, sorted by the ids.
-    genres: pd.DataFrame  #: A row a rated movie, indexed by its id, and a column of flags a genre.
+    Attributes:
+        ratings: A DataFrame of ``user``, ``movie`` and ``stars``, sorted by the ids.
+        genres: A DataFrame with a row a rated movie, by its id, and a column of flags a genre.
+    """
+
+    ratings: pd.DataFrame
+    genres: pd.DataFrame
 
     def __repr__(self) -> str:
         return (
@@ -34,7 +41,17 @@ class MovieLens:
         )
 
     def environment(self, k: int) -> Environment:
-        """Recommend one of the ``k`` most-rated movies to each arriving user."""
+        """Make the problem of recommending one movie to each arriving user.
+
+        A feature vector is the movie's genre flags times the user's genre profile. The reward
+        is 1 if the user gave the movie 3 stars or more, and otherwise 0.
+
+        Args:
+            k: How many of the most-rated movies are on offer. Arm 0 is the most rated.
+
+        Returns:
+            An environment for ``simulate`` or ``compare``.
+        """
         return _Recommendations(self, k)
 
 
@@ -88,7 +105,21 @@ class MergedRecommendations(_Recommendations):
 
 
 def load_movielens(source: str | PathLike[str] | None = None) -> MovieLens:
-    """Load the embedded release, a zip, folder or ratings file, or ``"10m"`` by download."""
+    """Load a release of MovieLens. GroupLens's conditions of use apply to each.
+
+    Args:
+        source: The path of a zip, a folder or a ratings file, or ``"10m"`` to download that
+            release once into your cache folder. The default is the embedded
+            ml-latest-small of October 2016.
+
+    Returns:
+        A ``MovieLens``, with the ratings and the genres.
+
+    Example:
+        >>> from linimed import load_movielens
+        >>> load_movielens()
+        <MovieLens: 100,004 ratings, 671 users, 9,066 movies, 20 genres>
+    """
     if source is None:
         with np.load(EMBEDDED) as stored:
             ratings = pd.DataFrame({name: stored[name] for name in ("user", "movie", "stars")})
@@ -109,7 +140,8 @@ def assemble(ratings: pd.DataFrame, genres: dict[int, list[str]]) -> MovieLens:
         raise ValueError(f"user {user} rated movie {movie} twice: keep one of the rows")
     rated: NDArray[np.int32] = np.sort(ratings.movie.unique())
     if unlisted := sorted(set(rated.tolist()) - set(genres)):
-        raise ValueError(f"movie {unlisted[0]} is rated, but is not in the list of movies")
+        cause = "is rated, but is not in the list of movies. Is that file cut short?"
+        raise ValueError(f"movie {unlisted[0]} {cause}")
     names = sorted({name for listed in genres.values() for name in listed}, key=str.lower)
     flags = [[name in genres[movie] for name in names] for movie in rated.tolist()]
     return MovieLens(ratings, pd.DataFrame(flags, rated, names))

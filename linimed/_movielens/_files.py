@@ -3,19 +3,25 @@
 import csv
 import io
 import re
+import unicodedata
+import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from functools import partial
+from itertools import compress, islice
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from .._arguments import warn
+
 File = Path | zipfile.Path
 LAYOUTS = {"ratings.csv": "movies.csv", "ratings.dat": "movies.dat", "u.data": "u.item"}
 MAX_BYTES = 2**31  # the ratings of the 32M release take less than half of this
+ZERO_BYTES = "it holds zero bytes, so it is damaged, or was not saved as UTF-8"
 NO_GENRE = "(no genres listed)"
 GENRES_100K = (
     "unknown Action Adventure Animation Children's Comedy Crime Documentary Drama Fantasy "
@@ -62,15 +68,24 @@ def _read_pair(path: Path, sizes: dict[File, int]) -> tuple[pd.DataFrame, dict[i
 
 @contextmanager
 def _text(file: File) -> Iterator[io.TextIOWrapper]:
-    # Only titles leave ASCII, and they are not kept, so one decoding serves every release.
+    # Latin-1 letters become escapes and so stay distinct. One decoding serves every release.
     with file.open("rb") as raw:
+        zeros = any(b"\0" in chunk for chunk in iter(partial(raw.read, 2**20), b""))
+        raw.seek(0)
         try:
-            if b"\0" in raw.read(4):
-                raise ValueError("it looks like UTF-16; save it as UTF-8")
-            raw.seek(0)
-            yield io.TextIOWrapper(raw, encoding="utf-8-sig", errors="replace")
+            yield io.TextIOWrapper(raw, encoding="utf-8-sig", errors="backslashreplace")
         except (ValueError, OverflowError, csv.Error) as error:
-            raise ValueError(f"{file}: {str(error).strip()}") from None
+            cause = ZERO_BYTES if zeros else str(error).strip()
+            if len(cause) > 300:  # it quotes a very long line
+                cause = f"{cause[:150]} ... {cause[-150:]}"
+            raise ValueError(f"{file}: {cause}") from None
+    if zeros:
+        warn(f"{file}: {ZERO_BYTES}. It may have been read only in part.")
+
+
+def _warn_if_cut(file: File, sign: str) -> None:
+    if not file.read_bytes().endswith((b"\n", b"\r")):
+        warn(f"{file} seems cut short: it ends in the middle of a line, and {sign}.")
 
 
 def _header(text: io.TextIOWrapper, *wanted: str) -> tuple[str, list[int], int]:
@@ -93,63 +108,83 @@ def _read_ratings(file: File) -> pd.DataFrame:
         else:
             separator, columns, width = "\t", [0, 1, 2], 4
         # One spare column catches rows that a stray separator has shifted.
-        kinds = {i: "category" if i in (columns[2], width) else "S1" for i in range(width + 1)}
-        kinds |= dict.fromkeys(columns[:2], "float64")
-        try:
+        kinds = {i: "S1" for i in range(width) if i not in columns}
+        kinds |= {columns[2]: "category", width: "category"}
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             table = pd.read_csv(
                 text, sep=separator, names=range(width + 1), dtype=kinds, skipinitialspace=True
             )
-        except ValueError as error:
-            between = "::" if separator == ":" else separator
-            wanted = f"a user id, a movie id and a rating, separated by {between!r}"
-            raise ValueError(f"each row must hold {wanted}: {error}") from None
         if table[width].notna().any() or not isinstance(table.index, pd.RangeIndex):
-            raise ValueError(f"a row has too many fields; is {separator!r} also a decimal mark?")
-        table = table[columns].set_axis(["user", "movie", "stars"], axis=1).dropna(how="all")
-        if table.empty:
-            raise ValueError("it holds no ratings")
-        spellings = pd.Series(table.stars.cat.categories, dtype=str).str.replace(",", ".")
-        values = np.append(pd.to_numeric(spellings, errors="coerce"), np.nan)  # code -1: missing
-        ratings = table.assign(stars=values[table.stars.cat.codes].astype(np.float32))
-        good = ratings.stars.between(0.5, 5)
-        for ids in (ratings.user, ratings.movie):
-            good &= ids.between(0, 2**31 - 1) & (ids == ids.round())
-        if not good.all():
-            row = ", ".join(str(value).removesuffix(".0") for value in table[~good].iloc[0])
-            raise ValueError(f"the row ({row}) needs whole ids and a rating from 0.5 to 5")
-        return ratings.astype({"user": np.int32, "movie": np.int32})
+            row = table[width].notna().argmax() + 1
+            raise ValueError(f"row {row} has too many fields; is {separator!r} a decimal mark too?")
+        written = table[columns].set_axis(["user", "movie", "stars"], axis=1).dropna(how="all")
+        ratings = _as_numbers(written, "::" if separator == ":" else separator)
+        last_fields = table[width - 1].to_numpy()[written.index]
+        if width - 1 not in columns and last_fields[0] and not last_fields[-1]:
+            _warn_if_cut(file, "its last row lacks a field")
+        return ratings
 
 
-def _movie_rows(name: str, text: io.TextIOWrapper) -> Iterator[tuple[str, list[str]]]:
-    if name == "movies.csv":
-        separator, (movie, genres), width = _header(text, "movieId", "genres")
-        rows: Iterator[list[str]] = csv.reader(text, delimiter=separator, skipinitialspace=True)
-    else:
-        separator, movie, genres, width = ("|", 0, -1, 24) if name == "u.item" else ("::", 0, -1, 3)
-        rows = (line.strip().split(separator) for line in text)
-    for row in rows:
-        if not "".join(row).strip():
-            continue
-        if len(row) < width or (name == "movies.csv" and "".join(row[width:]).strip()):
-            raise ValueError(f"the row {separator.join(row)!r} has {len(row)} fields, not {width}")
-        if name == "u.item":
-            flags = zip(GENRES_100K, row[-len(GENRES_100K) :], strict=True)
-            yield row[movie], [genre for genre, flag in flags if int(flag)]
-        else:
-            yield row[movie], row[genres].split("|")
+def _as_numbers(written: pd.DataFrame, separator: str) -> pd.DataFrame:
+    if written.empty:
+        raise ValueError("it holds no ratings")
+    spellings = pd.Series(written.stars.cat.categories, dtype=str).str.replace(",", ".")
+    values = np.append(pd.to_numeric(spellings, errors="coerce"), np.nan)  # code -1: missing
+    ratings = written[["user", "movie"]].apply(pd.to_numeric, errors="coerce")
+    ratings["stars"] = values[written.stars.cat.codes].astype(np.float32)
+    good = ratings.stars.between(0.5, 5)
+    for ids in (ratings.user, ratings.movie):
+        good &= ids.between(0, 2**31 - 1) & (ids == ids.round())
+    if not good.all():
+        bad = written[~good].astype(object)
+        fields = ", ".join(str(value).removesuffix(".0") for value in bad.iloc[0])
+        raise ValueError(
+            f"row {bad.index[0] + 1} ({fields}) needs two whole ids and a rating from 0.5 to 5, "
+            f"separated by {separator!r}"
+        )
+    return ratings.astype({"user": np.int32, "movie": np.int32})
 
 
 def _read_genres(file: File) -> dict[int, list[str]]:
     genres: dict[int, list[str]] = {}
-    spelling: dict[str, str] = {}
+    spelling: dict[str, str] = {}  # each genre as it was first written
+    layout = file.name.lower()
     with _text(file) as text:
-        for movie, names in _movie_rows(file.name.lower(), text):
-            if not re.fullmatch(r"\s*\d{1,9}(\.0*)?\s*", movie):
-                raise ValueError(f"the movie id {movie!r} is not a whole number")
-            listed = [name.strip() for name in names if name.strip()] or [NO_GENRE]
-            listed = [spelling.setdefault(name.lower(), name) for name in listed]
-            if genres.setdefault(int(float(movie)), listed) != listed:
-                raise ValueError(f"movie {movie} is listed twice, with different genres")
+        if layout == "movies.csv":
+            separator, columns, width = _header(text, "movieId", "genres")
+            rows: Iterator[list[str]] = csv.reader(text, delimiter=separator, skipinitialspace=True)
+        else:
+            separator, columns, width = ("|", [0], 24) if layout == "u.item" else ("::", [0, -1], 3)
+            rows = (line.strip().split(separator) for line in text)
+        number = 1
+        try:
+            for row in (row for row in rows if "".join(row).strip()):
+                if len(row) < width or (layout == "movies.csv" and "".join(row[width:]).strip()):
+                    raise ValueError(f"{separator.join(row)!r} has {len(row)} fields, not {width}")
+                names = _flagged(row) if layout == "u.item" else row[columns[1]].split("|")
+                names = [unicodedata.normalize("NFKC", n.strip()) for n in names if n.strip()]
+                names = [spelling.setdefault(name.lower(), name) for name in names or [NO_GENRE]]
+                if genres.setdefault(movie := _movie_id(row[columns[0]]), names) != names:
+                    raise ValueError(f"movie {movie} is listed twice, with different genres")
+                number += 1
+        except (ValueError, csv.Error) as error:
+            raise ValueError(f"row {number}: {error}") from None
         if not 0 < len(spelling) <= 100:
             raise ValueError(f"it must name 1 to 100 genres, and names {len(spelling)}")
+    *earlier, last = (name for names in genres.values() for name in names)
+    if last not in earlier and any(name.startswith(last) for name in earlier):
+        _warn_if_cut(file, f"its last genre, {last[:50]!r}, is the start of another")
     return genres
+
+
+def _flagged(row: list[str]) -> list[str]:
+    flags = row[-len(GENRES_100K) :]
+    if bad := [flag for flag in flags if int(flag) not in (0, 1)]:
+        raise ValueError(f"a genre flag must be 0 or 1, got {bad[0]!r}")
+    return list(compress(GENRES_100K, map(int, flags)))
+
+
+def _movie_id(field: str) -> int:
+    if not re.fullmatch(r"\s*\d{1,9}(\.0*)?\s*", field):
+        raise ValueError(f"the movie id {field!r} is not a whole number")
+    return int(float(field))

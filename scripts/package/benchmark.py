@@ -10,6 +10,7 @@ import re
 import subprocess
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib.metadata import version
@@ -40,8 +41,7 @@ class Pool(Environment):
 
     def rounds(self, trials: int, rng: np.random.Generator) -> Iterator[tuple[np.ndarray, ...]]:
         while True:
-            for t in range(HORIZON):
-                rows = slice(t, t + trials)
+            for rows in (slice(t, t + trials) for t in range(HORIZON)):
                 yield self.arms[rows], self.means[rows], self.rewards[rows]
 
 
@@ -182,5 +182,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "The trials are not independent")  # a Pool's blocks repeat
     with threadpool_limits(1):
         main()

@@ -1,7 +1,7 @@
 """Use the package as an outsider would: ``python -m scripts.package.check_install [README]``.
 
 It is installed from a wheel and from a local git URL, each into a fresh environment without
-Jupyter. There ``linimed tables`` and the README's first example must run. Only what is
+Jupyter. There ``linimed tables`` and the README's example must run. Only what is
 committed is installed.
 """
 
@@ -15,6 +15,8 @@ import venv
 from pathlib import Path
 
 from scripts import ROOT
+
+EXAMPLE = re.compile(r"```python\n([^`]*from linimed import[^`]*)```")
 
 
 def run(folder: Path, *command: str | Path) -> str:
@@ -30,9 +32,8 @@ def check(folder: Path, requirement: str, example: str) -> None:
     venv.create(folder, with_pip=True)
     programs = folder / ("Scripts" if os.name == "nt" else "bin")
     run(folder, programs / "pip", "install", "--no-compile", requirement)
-    if extras := re.findall(
-        r"(?im)^(?:jupyter|ipy|sympy).*", run(folder, programs / "pip", "list")
-    ):
+    installed = run(folder, programs / "pip", "list")
+    if extras := re.findall(r"(?im)^(?:jupyter|ipy|sympy).*", installed):
         raise SystemExit(f"{requirement} brings in {extras}")
     tables = run(folder, programs / "linimed", "tables", "--trials", "10", "--format", "json")
     if (cells := len(json.loads(tables))) != 120:
@@ -43,7 +44,7 @@ def check(folder: Path, requirement: str, example: str) -> None:
 
 
 def main(readme: Path) -> None:
-    example = re.search(r"^```python\n(.*?)^```", readme.read_text(encoding="utf-8"), re.M | re.S)
+    example = EXAMPLE.search(readme.read_text(encoding="utf-8"))
     if example is None:
         raise SystemExit(f"{readme} has no Python example")
     with tempfile.TemporaryDirectory() as name:

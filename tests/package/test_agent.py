@@ -42,7 +42,7 @@ def test_threads_lose_no_update_and_every_snapshot_is_whole(tmp_path):
 
 
 @pytest.mark.parametrize("restart", ["none", "file", "pickle"])
-@pytest.mark.parametrize("names", [ARMS.columns, [0, 1, 2], [7, (1, "a"), 2.5]], ids=str)
+@pytest.mark.parametrize("names", [ARMS.columns, [4, 5, 6], [7, (1, "a"), 2.5]], ids=str)
 def test_columns_are_matched_by_name(restart, names, tmp_path):
     arms = ARMS.set_axis(names, axis=1)
     agent, shuffled = trained(arms), arms.iloc[:, [2, 0, 1]]
@@ -66,9 +66,59 @@ def test_the_first_names_fix_the_order_but_explain_does_not():
 
 
 def test_rewards_are_matched_to_rows_by_label():
-    numbered = ARMS.reset_index(drop=True), REWARDS.reset_index(drop=True).sort_values()
-    for agent in (trained(ARMS, REWARDS.sort_values()), trained(*numbered)):
-        assert_allclose(agent.estimate, REWARDS / 2)
+    assert_allclose(trained(ARMS, REWARDS.sort_values()).estimate, REWARDS / 2)
+
+
+@pytest.mark.parametrize("shuffled", ["rows", "rewards", "columns"])
+def test_default_numbering_against_another_order_is_ambiguous(shuffled):
+    x, y, order = pd.DataFrame(np.eye(3)), pd.Series([-1.0, 1.0, 0.2]), [2, 0, 1]
+    with pytest.warns(UserWarning, match=r"default numbering.*to_numpy\(\).*\.loc") as caught:
+        if shuffled == "columns":
+            means = trained(x, y).explain(x[order])["mean"]
+        else:
+            means = trained(*((x.loc[order], y) if shuffled == "rows" else (x, y[order]))).estimate
+    assert_allclose(means, y / 2)
+    assert caught[0].filename == __file__
+    assert_allclose(trained(x.loc[order], y.loc[order]).estimate, y / 2)
+    assert_allclose(trained(x.loc[order], y.to_numpy()).estimate[order], y / 2)
+
+
+class Polars:
+    """What the package uses of a polars frame."""
+
+    def __init__(self, frame):
+        self.columns, self.values = list(frame.columns), frame.to_numpy()
+
+    def __array__(self, dtype=None, copy=None):
+        return self.values
+
+
+class Arrow(Polars):
+    column_names = property(lambda self: self.names)
+
+    def __init__(self, frame):
+        self.names, self.values, self.columns = list(frame), frame.to_numpy(), frame.to_numpy().T
+
+
+@pytest.mark.parametrize(
+    "offer",
+    [
+        [row for _, row in SHUFFLED.iterrows()],
+        (SHUFFLED.iloc[0], ARMS.iloc[1], ARMS.iloc[2, ::-1]),
+        Polars(SHUFFLED),
+        Arrow(SHUFFLED),
+    ],
+    ids=["Series", "Series in three orders", "polars", "Arrow"],
+)
+def test_other_labelled_tables_are_matched_by_name(offer):
+    assert_allclose(trained().explain(offer)["mean"], REWARDS / 2)
+    assert_allclose(trained(offer, REWARDS.to_numpy()).explain(ARMS)["mean"], REWARDS / 2)
+    world = FixedArms(offer, REWARDS.set_axis(ARMS.columns))
+    assert_allclose(world.arms @ world.theta, REWARDS)
+
+
+def test_a_list_of_frames_is_matched_to_its_first():
+    assert_array_equal(ArrayArms([ARMS, SHUFFLED], np.ones((2, 3))).arms, [ARMS, ARMS])
 
 
 @pytest.mark.parametrize("names", [["cost", "quality", "size"], ["size", "size", "price"]])
@@ -97,10 +147,8 @@ class TakesTurns(LinUCB):
         return np.eye(3)[[len(self.calls) % 3]]
 
 
-def test_a_policys_memory_belongs_to_one_agent_and_explain_leaves_it_alone():
-    policy = TakesTurns()
-    for agent in (Agent(policy, 3), Agent(policy, 3)):
-        assert agent.explain(ARMS).chosen["good"]
-        assert [agent.select(ARMS) for _ in range(2)] == [1, 2]
-        assert agent.policy.calls == [1, 1]
-    assert policy.calls == []
+def test_explain_leaves_a_policys_memory_alone():
+    agent = Agent(policy := TakesTurns(), 3)
+    assert agent.explain(ARMS).chosen["good"]
+    assert [agent.select(ARMS) for _ in range(2)] == [1, 2]
+    assert agent.policy is policy and policy.calls == [1, 1]

@@ -1,11 +1,13 @@
-"""The explicit bound, against its formulas and against runs."""
+"""The explicit bound, against the statements that were proved, its formulas and runs."""
 
 import math
 
 import mpmath
 import numpy as np
 import pytest
+import sympy as sp
 
+import proofkit as kit
 from linimed import (
     Confidence,
     FixedArms,
@@ -22,28 +24,72 @@ POLICIES = [LinUCB(), LinIMED1(), LinIMED2(), LinIMED3()]
 SYNTHETIC = Confidence(ridge=2, noise=0.1, theta_norm=1, arm_norm=math.sqrt(2))
 
 
-def transcribed(policy, T, d, ridge, R, S, L):
-    sqrt, log = math.sqrt, math.log
-    beta = (R * sqrt(d * log((1 + T * L**2 / ridge) * T**2)) + sqrt(ridge) * S) ** 2
-    D, rho = d * log(1 + T * L**2 / (d * ridge)), sqrt(1 + T * L**2 / ridge)
-    if policy.name == "LinIMED-2":
-        W = 1 + (beta + 1) * D
-        return (2 + sqrt(log(W))) * sqrt(T * W) + math.pi**2 / 6
-    if policy.name == "LinUCB":
-        K = 4
-    elif policy.name == "LinIMED-1":
-        K = (1 + sqrt(2 * log(1 + rho)) + 1 / (1 + rho)) ** 2
-    else:
-        K = (2 + sqrt(mpmath.findroot(lambda z: z * mpmath.exp(z) - policy.c, 2))) ** 2
-    return sqrt(T * (K * beta + 1) * D) + math.pi**2 / 6
+THEOREMS = [
+    ("U0.theorem", LinUCB()),
+    ("U1.theorem", LinIMED1()),
+    ("U2.theorem", LinIMED2()),
+    ("U3.theorem", LinIMED3()),
+    ("U3.theorem", LinIMED3(c=1)),
+    ("A0.theorem", LinUCB(2.5)),
+    ("A3.theorem", LinIMED3(2.5, c=7)),
+    *(("A1.theorem", LinIMED1(alpha)) for alpha in (0.1, 0.45, 0.46, 0.7, 3)),
+    *(("A2.theorem", LinIMED2(alpha)) for alpha in (0.1, 0.45, 0.46, 1, 3)),
+]
 
 
-@pytest.mark.parametrize("policy", [*POLICIES, LinIMED3(c=1)], ids=lambda p: p.name)
-@pytest.mark.parametrize("horizon, dim", [(2, 2), (777, 5), (10**9, 300)])
-@pytest.mark.parametrize("settings", [(2, 0.1, 1, 1.5), (0.3, 2, 0.7, 4)])
-def test_bound_agrees_with_its_formula(policy, horizon, dim, settings):
+@pytest.mark.parametrize("theorem, policy", THEOREMS, ids=str)
+@pytest.mark.parametrize(
+    "horizon, dim, settings",
+    [(2, 2, (2, 0.1, 1, 1.5)), (777, 5, (0.3, 2, 0.7, 4)), (10**9, 300, (2, 0.1, 1, 1.5))],
+)
+def test_the_bound_is_the_one_that_was_proved(theorem, policy, horizon, dim, settings):
+    (claim,) = kit.statement(theorem).claim
+    values = dict(zip((kit.lam, kit.R, kit.S, kit.L), settings, strict=True))
+    values |= {kit.T: horizon, kit.d: dim, kit.alpha: policy.alpha}
+    if isinstance(policy, LinIMED3):  # the least z that the theorem allows
+        least = mpmath.findroot(lambda z: z + mpmath.log(z) - mpmath.log(policy.c), 1)
+        values[sp.Symbol("z", positive=True)] = least
+    proved = float(kit.unfolded(claim.gts).xreplace({x: sp.S(y) for x, y in values.items()}))
     bound = regret_bound(policy, horizon, dim, confidence=Confidence(*settings))
-    assert bound == pytest.approx(transcribed(policy, horizon, dim, *settings), rel=1e-12)
+    assert claim.lts == kit.R_T
+    assert bound == pytest.approx(proved, rel=1e-12)
+
+
+@pytest.mark.parametrize("alpha", [0.1, 0.3, 0.45, 0.46, 0.5, 2])
+def test_the_constant_is_the_maximum_that_the_book_defines(alpha):
+    r = np.geomspace(1e-4, 1, 100_001)
+    greatest = (r * np.exp((1 - r) ** 2 / (2 * alpha**2))).max()
+    # With no noise, beta is 1. At T = 3 and d = 2, rho is 2 and G_T is 2 log 2.5.
+    root_kappa = 1 + greatest + alpha * math.sqrt(2 * math.log(3))
+    expected = math.sqrt(3 * (root_kappa**2 + 1) * 2 * math.log(2.5)) + math.pi**2 / 6
+    bound = regret_bound(LinIMED1(alpha), 3, 2, confidence=Confidence(noise=0))
+    assert bound == pytest.approx(expected, rel=1e-7)
+
+
+def test_the_released_values_stand():
+    bounds = [regret_bound(policy, 10**6, 2, confidence=SYNTHETIC) for policy in POLICIES]
+    assert [*map(round, bounds)] == [24_365, 56_425, 55_459, 42_916]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", [LinIMED1, LinIMED2])
+def test_a_tiny_alpha_gives_infinity_and_no_overflow(kind):
+    alphas = [*np.linspace(0.3, 0.01, 300), 1e-10, 1e-50]
+    bounds = [regret_bound(kind(alpha), 100, 2) for alpha in alphas]
+    assert bounds == sorted(bounds)
+    assert math.isfinite(bounds[0]) and bounds[-3:] == [math.inf] * 3
+
+
+@pytest.mark.parametrize("kind", [LinUCB, LinIMED3])
+def test_a_refused_policy_is_told_why_and_does_fail(kind):
+    with pytest.raises(ValueError, match="alpha must be at least 1.*linearly"):
+        regret_bound(kind(0.999), 100, 2)
+    problem = FixedArms(np.diag([0.05, 1, 1]), [0.78, 0.027, -0.6], noise=0)
+    narrow, full = (
+        simulate(kind(alpha), problem, 3000, 1, confidence=Confidence(noise=0)).arm
+        for alpha in (0.5, 1)
+    )
+    assert 0 not in narrow and 0 in full
 
 
 @pytest.mark.parametrize(
@@ -54,7 +100,7 @@ def test_the_first_horizon_at_which_the_bound_says_something(policy, first):
     assert useful == list(range(first, 1200))
 
 
-@pytest.mark.parametrize("policy", POLICIES, ids=lambda p: p.name)
+@pytest.mark.parametrize("policy", [*POLICIES, LinIMED1(0.45), LinIMED2(0.45)], ids=str)
 def test_simulated_regret_stays_under_the_bound(policy):
     # One of two arms costs 1, and the bound is under T / 2: a policy that guessed would fail.
     problem, confidence = FixedArms(np.eye(2), [1, 0], noise=0.05), Confidence(noise=0.05)
@@ -67,7 +113,7 @@ def test_simulated_regret_stays_under_the_bound(policy):
     "name, change",
     [
         ("policy", {"policy": LinTS()}),
-        ("alpha", {"policy": LinIMED3(alpha=0.5)}),
+        ("alpha", {"policy": LinUCB(alpha=0)}),
         ("horizon", {"horizon": 1}),
         ("dim", {"dim": 1}),
         ("confidence", {"confidence": 0.95}),

@@ -122,12 +122,28 @@ def test_a_signal_leaves_no_worker_behind(start, start_method, number, status, s
 
 
 def test_a_worker_killed_in_the_middle_of_a_job_is_an_error(start):
-    # Python's pool cannot tell when a worker dies in the middle of sending a result.
     command = start(LONG_JOBS)
     command.busy_worker().kill()
     status, output, said = command.end()
     assert (status, output) == (2, b"")
     assert any(line.startswith("linimed: error: ") and "terminated" in line for line in said)
+
+
+def test_a_worker_that_dies_in_the_middle_of_sending_a_result_is_an_error():
+    dying = """
+import os, time
+from multiprocessing.connection import Connection
+
+def send_half(self, message):
+    os.write(self.fileno(), message[: len(message) // 2])
+    time.sleep(1)  # the pool has begun to read
+    os._exit(9)
+
+os.register_at_fork(after_in_child=lambda: setattr(Connection, "_send", send_half))
+"""
+    command = [sys.executable, "-c", dying + PROGRAM, "fork", "2", "--trials", "2"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    assert done.returncode == 2 and "terminated" in done.stderr
 
 
 def test_a_caller_that_ignores_ctrl_c_gets_its_table(start):

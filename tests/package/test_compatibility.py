@@ -57,6 +57,7 @@ def results(name):
             options = dict(confidence=CONFIDENCE, seed=5 + delay, ties=ties)
             if environment is None:
                 agent = Agent(policy, 3, horizon=30, **options)
+                agent._rng = np.random.default_rng(options["seed"])  # that release's stream
                 choices += play(agent)
                 total += agent.estimate.sum()
                 continue
@@ -81,6 +82,7 @@ def test_seeded_results_are_those_of_the_first_release(name):
 def objects():
     agents = [Agent(policy, 3, confidence=CONFIDENCE, horizon=50) for policy in POLICIES]
     for agent in agents:
+        agent._rng = np.random.default_rng(0)
         play(agent, 10)
     environment = ENVIRONMENTS["copies"]()
     return agents, environment, simulate(POLICIES[1], environment, 3, trace=True)

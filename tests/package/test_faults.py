@@ -4,6 +4,7 @@ import math
 import pickle
 import tracemalloc
 import warnings
+from collections import deque, namedtuple
 
 import mpmath
 import numpy as np
@@ -24,10 +25,13 @@ from linimed import (
     LinTS,
     LinUCB,
     SphereArms,
+    _simulation,
     compare,
     interval,
+    paper,
     simulate,
 )
+from linimed._simulation import _setup
 
 pytestmark = pytest.mark.filterwarnings("error")
 each_kind = pytest.mark.parametrize("kind", [LinUCB, LinTS, LinIMED1, LinIMED2, LinIMED3])
@@ -415,6 +419,7 @@ def test_a_horizon_of_a_million_needs_checkpoints():
     "request_, limit",
     [
         (dict(horizon=10**12, checkpoints=[1]), "at most 10,000,000,000"),
+        (dict(horizon=10**9, checkpoints=range(1, 10**9)), "at most 25,000,000"),
         (dict(trials=10**9, horizon=1), "limit is 100,000,000"),
         (dict(trials=1000, horizon=10**4, trace=True), "limit is 100,000,000"),
         (dict(trials=1000, horizon=10**6, checkpoints=[1], delay=10**6), "limit is 100,000,000"),
@@ -427,3 +432,128 @@ def test_too_large_a_request_is_refused_before_it_takes_memory(request_, limit):
             simulate(LinUCB(), **{"environment": Script(np.eye(2))} | request_)
 
     assert peak_bytes(attempt) < 10**6
+
+
+@pytest.mark.parametrize("hidden", [np.ma.masked_equal([1, -9], -9), [1, np.ma.masked]])
+def test_a_masked_entry_is_refused_at_any_depth(hidden):
+    with pytest.raises(ValueError, match="^arms must not hold masked"):
+        ArrayArms([[[1, 0], [0, 1]], ([1, 0], hidden)], np.ones((2, 2)))
+
+
+def test_too_few_rounds_are_refused_before_any_is_played():
+    class Unplayed(LinUCB):
+        def index(self, belief):
+            pytest.fail("the run began")
+
+    with pytest.raises(ValueError, match="horizon is 4, but the environment has 3 rounds"):
+        simulate(Unplayed(), ArrayArms(np.eye(2), np.ones((3, 2)), resample=False), 4)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: paper.synthetic_protocol(10**9, 20, merged=False),
+        lambda: paper.synthetic_protocol(10, 10**9, merged=False),
+        lambda: paper.synthetic_protocol(10**18, 20),
+        lambda: paper.synthetic_instance(10**9, 20, 0.5),
+        lambda: paper.synthetic_instance(3, 10**9, 0.5),
+    ],
+)
+def test_too_large_an_instance_is_refused_at_once(make):
+    assert peak_bytes(lambda: pytest.raises(ValueError, make).match("must be at most")) < 10**6
+
+
+@pytest.mark.parametrize("metric", ["regret", "reward"])
+@pytest.mark.parametrize("horizon, trials", [(200, 2000), (1, 400_000)])
+def test_a_comparison_at_the_limit_stays_within_it(monkeypatch, metric, horizon, trials):
+    monkeypatch.setattr(_setup, "MAX_STORED", limit := 1_201_000)
+    monkeypatch.setattr(_simulation, "_keep_memory_between_rounds", lambda: None)  # never touched
+    options = dict(metric=metric, checkpoints=range(1, horizon + 1))
+    peak = peak_bytes(lambda: compare([LinUCB()], TWO_ARMS, horizon, trials, **options))
+    assert 0.99 * 8 * limit < peak < 8 * limit + 10**6  # a block's working arrays come on top
+    with pytest.raises(ValueError, match="the limit is"):
+        compare([LinUCB()], TWO_ARMS, horizon, trials + 400, **options)
+
+
+def test_the_rows_of_a_comparison_count_towards_the_limit():
+    with pytest.raises(ValueError, match="the limit is"):
+        compare([LinUCB()], Script(np.eye(2)), 10**6, 2, checkpoints=np.arange(1, 10**6))
+
+
+@pytest.mark.parametrize("kind", [deque, lambda rows: namedtuple("Two", "a b")(*rows)])
+def test_other_containers_are_looked_into(kind):
+    rows = kind([pd.Series({"x": 1, "y": 0}), pd.Series({"y": 1, "x": 0})])
+    assert_array_equal(FixedArms(rows, [1, 0]).arms, np.eye(2))
+    for hidden in (np.ma.masked_equal(np.eye(2), 0), [1, np.ma.masked]):
+        with pytest.raises(ValueError, match="^samples must not hold masked"):
+            interval(kind(hidden))
+
+
+def test_named_tuples_are_matched_by_name():
+    frame, agent = pd.DataFrame(np.eye(2), columns=["price", "size"]), Agent(LinUCB(), 2)
+    agent.select(frame)
+    rows = list(frame[["size", "price"]].itertuples(index=False))
+    agent.update(rows[0], 1)
+    assert_allclose(agent.estimate, [0.5, 0])
+    assert_allclose(agent.explain(rows)["mean"], [0.5, 0])
+
+
+def test_named_tuples_with_made_up_fields_are_read_by_position():
+    frame, agent = pd.DataFrame(np.eye(2), columns=["unit price", "size"]), Agent(LinUCB(), 2)
+    agent.select(frame)
+    agent.update(next(frame.itertuples(index=False)), 1)  # its fields are _0 and size
+    assert_allclose(agent.estimate, [0.5, 0])
+
+
+def shuffled_rounds():
+    """Frames of three arms in changing order, and a table in which an arm pays its feature x."""
+    rng = np.random.default_rng(0)
+    frames = [pd.DataFrame(rng.random((3, 2)), list("abc"), list("xy")) for _ in range(20)]
+    table = pd.DataFrame([frame.x for frame in frames])
+    return [frame.sample(frac=1, random_state=rng) for frame in frames], table
+
+
+@pytest.mark.parametrize(
+    "rewards",
+    [
+        lambda frames, table: [frame.x for frame in frames],
+        lambda frames, table: [row for _, row in table.iterrows()],
+        lambda frames, table: table[["c", "a", "b"]],
+        lambda frames, table: [frame.x.to_numpy() for frame in frames],
+    ],
+    ids=["Series in the arms' order", "Series in one order", "frame", "arrays"],
+)
+def test_each_rounds_rewards_are_matched_to_its_own_arms(rewards):
+    frames, table = shuffled_rounds()
+    world = ArrayArms(frames, rewards(frames, table))
+    assert_array_equal(world.rewards, world.arms[..., 0])
+
+
+def test_rewards_go_by_position_if_the_arms_have_no_labels():
+    frames, table = shuffled_rounds()
+    world = ArrayArms(np.array(frames), [frame.x for frame in frames])
+    assert_array_equal(world.rewards, world.arms[..., 0])
+    long = pd.concat(frames, ignore_index=True)
+    pieces = [piece for _, piece in long.groupby(long.index // 3)]  # they keep their row numbers
+    assert_array_equal(ArrayArms(pieces, table).rewards, table)
+
+
+def test_a_round_whose_rewards_name_other_arms_gets_a_warning():
+    frames, table = shuffled_rounds()
+    frames[-1] = frames[-1].rename({"a": "d"})
+    with pytest.warns(UserWarning, match="labels of rewards cannot be matched"):
+        ArrayArms(frames, table)
+
+
+@pytest.mark.parametrize("trials", [1, 20])
+def test_pending_rounds_count_towards_the_limit(monkeypatch, trials):
+    def run():
+        simulate(LinUCB(), TWO_ARMS, 3000, trials, delay=3000, checkpoints=[1])
+
+    monkeypatch.setattr(_simulation, "_keep_memory_between_rounds", lambda: None)  # never touched
+    numbers = peak_bytes(run) // 8
+    monkeypatch.setattr(_setup, "MAX_STORED", int(1.5 * numbers))
+    run()
+    monkeypatch.setattr(_setup, "MAX_STORED", int(0.95 * numbers))
+    with pytest.raises(ValueError, match="the limit is.*shorter delay"):
+        run()

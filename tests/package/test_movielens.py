@@ -154,10 +154,10 @@ def test_files_that_have_been_through_a_spreadsheet(tmp_path, options):
 @pytest.mark.parametrize(
     "files, name, old, new, cause",
     [
-        (CSV, "ratings.csv", "15,7,3.0", "15,7,", r"row \(15, 7, nan\)"),
+        (CSV, "ratings.csv", "15,7,3.0", "15,7,", r"row 3 \(15, 7, nan\)"),
         (CSV, "ratings.csv", "15,7,3.0", "15,7,three", "15, 7, three"),
         (CSV, "ratings.csv", "15,7,3.0", "15,7,30", "from 0.5 to 5"),
-        (CSV, "ratings.csv", "15,7,3.0", "15,7,3,5", "too many fields"),
+        (CSV, "ratings.csv", "15,7,3.0", "15,7,3,5", "row 3 has too many fields"),
         (CSV, "ratings.csv", "71567", "71.567", "whole ids"),
         (CSV, "ratings.csv", "71567", "Total", "Total"),
         (CSV, "ratings.csv", "15,7,", "1,7,", "user 1 rated movie 7 twice"),
@@ -170,6 +170,9 @@ def test_files_that_have_been_through_a_spreadsheet(tmp_path, options):
         (DAT, "ratings.dat", DAT["ratings.dat"], "", "no ratings"),
         (DAT, "movies.dat", "::Western", "", "2 fields, not 3"),
         (U, "u.item", "|0|1\n", "|1\n", "23 fields, not 24"),
+        (U, "u.item", "|0|1\n", "|0|yes\n", "row 3: .*'yes'"),
+        (U, "u.item", "|0|1\n", "|0|7\n", "row 3: .*must be 0 or 1.*'7'"),
+        (U, "u.item", "|0|1\n", "|-1|1\n", "row 3: .*must be 0 or 1.*'-1'"),
     ],
 )
 def test_a_faulty_file_names_the_cause(tmp_path, files, name, old, new, cause):
@@ -181,6 +184,61 @@ def test_a_faulty_file_names_the_cause(tmp_path, files, name, old, new, cause):
 def test_utf_16_is_named_as_the_cause(tmp_path, files):
     with pytest.raises(ValueError, match="UTF-8"):
         load_movielens(folder(tmp_path, files, lambda text: text.encode("utf-16")))
+
+
+@pytest.mark.parametrize("files", [CSV, DAT, U], ids=["csv", "dat", "100k"])
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("which", [0, 1], ids=["ratings", "movies"])
+@pytest.mark.parametrize(
+    "tail, cause", [("\0" * 99, "zero bytes"), ("x" * 10**6, r"row \d")], ids=["zeros", "long"]
+)
+def test_a_spoilt_tail_gets_a_short_message(tmp_path, files, which, tail, cause):
+    name = list(files)[which]
+    with pytest.raises((ValueError, UserWarning), match=f"{name}: .*{cause}") as caught:
+        load_movielens(folder(tmp_path, files | {name: files[name] + tail}))
+    assert len(str(caught.value)) < len(str(tmp_path)) + 350
+
+
+@pytest.mark.parametrize(
+    "files, name, tail",
+    [
+        (CSV, "ratings.csv", "2,7,3"),
+        (DAT, "ratings.dat", "2::7::3"),
+        (CSV, "movies.csv", "8,Film,Action|Com"),
+        (DAT, "movies.dat", "8::Film::Com"),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_a_file_cut_inside_its_last_row_gets_a_warning(tmp_path, files, name, tail):
+    with pytest.warns(UserWarning, match=f"{name} seems cut short"):
+        load_movielens(folder(tmp_path, files | {name: files[name] + tail}))
+    load_movielens(folder(tmp_path, files | {name: files[name] + tail + "\n"}))
+
+
+def test_a_genre_is_one_in_every_unicode_form(tmp_path):
+    movies = "7::A::Com\u00e9die\n260::B::Come\u0301die\n65133::C::\uff23OM\u00c9DIE\n"
+    genres = load_movielens(folder(tmp_path, DAT | {"movies.dat": movies})).genres
+    assert list(genres) == ["Com\u00e9die"] and genres.all(axis=None)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
+def test_accented_genres_stay_distinct(tmp_path, encoding):
+    files = DAT | {"movies.dat": "7::A::Comédie\n260::B::Comèdie\n65133::C::Épopée|Ação\n"}
+    genres = load_movielens(folder(tmp_path, files, lambda text: text.encode(encoding))).genres
+    assert genres.shape == (3, 4) and list(genres.sum(axis=1)) == [1, 1, 2]
+    assert ("Comédie" if encoding == "utf-8" else r"Com\xe9die") in genres
+
+
+def test_a_zero_byte_in_a_title_only_gets_a_warning(tmp_path):
+    with pytest.warns(UserWarning, match="movies.csv: it holds zero bytes"):
+        data = load_movielens(folder(tmp_path, CSV, lambda text: text.replace("é", "\0").encode()))
+    assert_clean(data)
+
+
+def test_a_header_may_hold_another_separator_inside_a_name(tmp_path):
+    rows = "".join(f"{user};{movie};{stars};0\n" for user, movie, stars in RATINGS)
+    ratings = "userId;movieId;rating;time, UTC\n" + rows  # csv.Sniffer would split on the comma
+    assert_clean(load_movielens(folder(tmp_path, CSV | {"ratings.csv": ratings})))
 
 
 def test_a_ratings_file_names_its_release_in_a_folder_of_several(tmp_path):

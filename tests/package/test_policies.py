@@ -1,5 +1,6 @@
 """Each policy, choice by choice, against a plain implementation and against closed forms."""
 
+import copy
 import math
 from collections import deque
 
@@ -97,7 +98,7 @@ def test_simulate_agrees_with_the_plain_implementation(policy, ties, k, dim, del
 def test_agent_agrees_with_the_plain_implementation(policy, ties, dim, batch):
     agent = Agent(policy, dim, confidence=CONFIDENCE, horizon=45, seed=3, ties=ties)
     learner = plain.Learner(policy, dim, CONFIDENCE, 45)
-    world, rng, waiting = np.random.default_rng(1), np.random.default_rng(3), []
+    world, rng, waiting = np.random.default_rng(1), copy.deepcopy(agent._rng), []
     for t in range(60):
         arms, _, rewards = (part[0] for part in next(Awkward(1 + t % 7, dim).rounds(1, world)))
         normal, uniform = plain.draws(learner.name, ties, 1, dim, rng)

@@ -1,33 +1,63 @@
-"""The reference lists every public name, and its examples print what it shows."""
+"""The reference lists every public name and parameter, and each example runs on its own."""
 
 import doctest
+import inspect
+import pydoc
 import re
 from pathlib import Path
 
 import matplotlib
+import pytest
 from matplotlib import pyplot
 
 import linimed
 from linimed import paper
 
 PAGE = (Path(__file__).parents[2] / "chapters" / "api.md").read_text(encoding="utf-8")
+PUBLIC = {name: getattr(linimed, name) for name in linimed.__all__ if name != "paper"} | {
+    name: value
+    for name, value in vars(paper).items()
+    if getattr(value, "__module__", None) == paper.__name__ and not name.startswith("_")
+}
+METHODS = {
+    f"{name}.{key}": getattr(kind, key)
+    for name, kind in PUBLIC.items()
+    for key in vars(kind)
+    if not key.startswith("_") and inspect.isroutine(getattr(kind, key, None))
+}
+ENTRIES = PUBLIC | METHODS
+EXAMPLES = {
+    name: entry.__doc__ for name, entry in ENTRIES.items() if ">>>" in (entry.__doc__ or "")
+}
+BLOCKS = re.findall(r"^```pycon\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
+EXAMPLES |= {f"api.md, example {n}": block for n, block in enumerate(BLOCKS, 1)}
 
 
 def test_every_public_name_has_an_entry():
-    defined = {
-        name
-        for name, value in vars(paper).items()
-        if getattr(value, "__module__", None) == paper.__name__ and not name.startswith("_")
-    }
-    entries = re.findall(r"auto(?:class|function):: (\w+)", PAGE)
-    assert sorted(entries) == sorted({*linimed.__all__, *defined} - {"paper"})
+    assert sorted(re.findall(r"auto(?:class|function):: (\w+)", PAGE)) == sorted(PUBLIC)
 
 
-def test_the_examples_run(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ENTRIES)
+def test_a_docstring_names_every_parameter_and_the_result(name):
+    entry = ENTRIES[name]
+    text, signature = inspect.getdoc(entry), inspect.signature(entry)
+    described = re.findall(r"^    (\w+): \S", text, re.MULTILINE)
+    assert set(signature.parameters) - {"self"} <= set(described)
+    if inspect.isroutine(entry) and signature.return_annotation not in (None, "None"):
+        assert re.search("^(Returns|Yields):$", text, re.MULTILINE)
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_help_shows_neither_private_types_nor_markup(name):
+    assert not re.search(r"numpy\._|:(math|func|meth|class|attr):", pydoc.render_doc(PUBLIC[name]))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_example_needs_nothing_but_its_own_lines(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     matplotlib.use("Agg")
-    blocks = re.findall(r"^```pycon\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
-    examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, "api.md", None, 0)
-    result = doctest.DocTestRunner().run(examples)
+    example = doctest.DocTestParser().get_doctest(EXAMPLES[name], {}, name, None, 0)
+    result = doctest.DocTestRunner().run(example)
     pyplot.close("all")
-    assert result.attempted == PAGE.count(">>> ") > 0 and result.failed == 0
+    assert result.attempted > 0 and result.failed == 0

@@ -269,3 +269,10 @@ def test_a_users_policy_must_be_passed_to_load(tmp_path):
     with pytest.raises(ValueError, match="saved with the policy Mine"):
         Agent.load(path, LinTS(0.5))
     assert play(Agent.load(path, Mine(0.5)), 20) == play(agent, 20)
+
+
+@pytest.mark.skipif(not hasattr(os, "chown") or os.geteuid() != 0, reason="needs root")
+def test_root_saving_over_a_users_file_leaves_it_theirs(saved):
+    os.chown(saved, 1234, 5678)
+    fresh().save(saved)
+    assert (saved.stat().st_uid, saved.stat().st_gid) == (1234, 5678)

@@ -351,11 +351,11 @@ def test_independent_trials_get_no_warning():
     assert simulate(LinUCB(), Yields(shared_draw), 5).regret.shape == (1, 5)
 
 
-def test_a_policy_that_cannot_be_copied_still_runs_with_a_warning():
+@pytest.mark.filterwarnings("error")
+def test_a_policy_that_cannot_be_copied_still_runs():
     policy = with_attribute(1, 1)
     policy.lock = threading.Lock()
-    with pytest.warns(UserWarning, match="cannot be copied in full"):
-        run = simulate(policy, SPHERE, 9, 3)
+    run = simulate(policy, SPHERE, 9, 3)
     assert_array_equal(run.arm, simulate(LinUCB(), SPHERE, 9, 3).arm)
 
 
