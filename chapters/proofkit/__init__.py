@@ -1,54 +1,32 @@
-"""What a proof chapter needs, in one import: the checks, the vocabulary and a little SymPy."""
+"""What a proof chapter needs, in one import: the checks, the vocabulary and a little SymPy.
 
+Only ``kernel`` and ``theory`` must be right for a theorem to be true. The rest suggests, refuses
+or shows, and cannot make a ``Proof``.
+"""
+
+import sys
 from types import ModuleType as _Module
 
-from sympy import (
-    E,
-    Implies,
-    Max,
-    Min,
-    Rational,
-    Sum,
-    Symbol,
-    ceiling,
-    exp,
-    floor,
-    log,
-    oo,
-    pi,
-    sqrt,
-)
+from sympy import E, Implies, Max, Min, Rational, Sum, Symbol, ceiling, exp, floor, oo, pi
 from sympy import symbols as variables
 
-from .checks import (
-    argue,
-    enclose,
-    note,
-    observe,
-    prove_matrices,
-    refute,
-    selected,
-    trusted,
-    violations,
-)
-from .floats import evaluate
+from . import store as statements
+from .checks import argue, enclose, note, observe, prove_matrices, refute, trusted
+from .errata import erratum
+from .floats import evaluate, selected, violations
 from .formulas import averaged, chain, summed
+from .kernel import terms, values
+from .kernel.rules import Proof, log_power, log_product, log_tangent
+from .kernel.terms import Horizon, Rule, Sequence, replaced, unfolded
 from .proofs import prove
 from .rounds import rounds_of, sample_rounds
-from .statements import cite, log_power, log_product, log_tangent, statement
-from .symbols import *
-from .terms import (
-    CheckFailed,
-    Event,
-    Expected,
-    Folded,
-    Indicator,
-    Named,
-    Sequence,
-    Total,
-    replaced,
-    unfolded,
-)
+from .store import cite, statement
+from .theory import model, symbols
+from .theory.symbols import *
+
+# Readers' notebooks import these modules by their short names.
+for _name in ("model", "statements", "symbols", "terms", "values"):
+    sys.modules[f"{__name__}.{_name}"] = globals()[_name]
 
 # Without this, a star import would bring the submodules too, and hide IPython's `display`.
 __all__ = [name for name, x in dict(globals()).items() if name[0] != "_" and type(x) is not _Module]

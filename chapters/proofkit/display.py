@@ -11,6 +11,7 @@ import re
 import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +19,15 @@ from IPython import get_ipython
 from IPython.display import display
 
 METADATA_KEY = "linimed/check"
+#: Where each statement that can be cited is shown. ``make refresh`` writes it.
+PLACES = Path(__file__).with_name("places.json")
+CITED = re.compile(r"\[\[([\w.-]+)\]\]")
+_on_this_page: set[str] = set()
 
 
 @dataclass(frozen=True)
 class Formula:
-    """A displayed formula. Any other paragraph is a string, with $mathematics$ in it."""
+    """A displayed formula. Any other paragraph is a string, with $mathematics$ and [[names]]."""
 
     tex: str
 
@@ -35,8 +40,20 @@ def digest(record: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(record, sort_keys=True).encode()).hexdigest()[:12]
 
 
+@cache
+def _places() -> dict[str, str]:
+    return json.loads(PLACES.read_text(encoding="utf-8"))
+
+
+def _link(cited: re.Match[str]) -> str:
+    name = cited[1]
+    place = f"#{name}" if name in _on_this_page else _places().get(name, f"#{name}")
+    return f'<a href="{place}"><code>{name}</code></a>'
+
+
 def _inline(text: str) -> str:
-    return re.sub(r"\$(.+?)\$", r'<span class="math">\\(\1\\)</span>', html.escape(text, False))
+    text = CITED.sub(_link, html.escape(text, False))
+    return re.sub(r"\$(.+?)\$", r'<span class="math">\\(\1\\)</span>', text)
 
 
 def _block(paragraph: str | Formula) -> str:
@@ -74,6 +91,7 @@ def show(
     if get_ipython() is None:
         print(line)
         return
+    _on_this_page.add(step)
     record = {"step": step, "evidence": evidence, "claim": words, "opened": opened}
     record |= {name: value for name, value in facts.items() if value}
     body = [paragraph for paragraph in body if paragraph]
@@ -81,10 +99,8 @@ def show(
     lines, number = _calling_cell()
     if not opened:
         inside += f'<pre class="check-code">{html.escape(_code(lines, number), False)}</pre>'
-    kind, head = (
-        evidence,
-        f'<code>{step}</code> <b class="evidence">{evidence}</b> {_inline(words)}',
-    )
+    kind, verdict = evidence, f"{evidence} in part" if facts.get("part") else evidence
+    head = f'<code>{step}</code> <b class="evidence">{verdict}</b> {_inline(words)}'
     if lines[:1] == ["# Solution\n"] and not opened:  # the line would give the answer away
         kind, head, inside = "solution", "A check of the solution", f"<p>{head}</p>{inside}"
     page = (
@@ -92,8 +108,9 @@ def show(
         f"{' open' if opened else ''}><summary>{head}</summary>"
         f'<div class="check-body">{inside}</div></details>'
     )
-    printed = [f"`{step}` **{evidence}**: {words}"]
+    printed = [f"`{step}` **{verdict}**: {words}"]
     if opened:
         printed += [x if isinstance(x, str) else f"$$\n{x.tex}\n$$" for x in body]
-    bundle = {"text/plain": line, "text/html": page, "text/markdown": "\n\n".join(printed)}
+    markdown = CITED.sub(r"`\1`", "\n\n".join(printed))
+    bundle = {"text/plain": line, "text/html": page, "text/markdown": markdown}
     display(bundle, metadata={METADATA_KEY: record}, raw=True)

@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 import sympy as sp
 
-from .terms import CheckFailed, Flag, Indicator, Total, replaced, unfolded
+from .formulas import Formulas, flat, hypotheses_in
+from .kernel.terms import CheckFailed, Flag, Indicator, Rule, Total, replaced, unfolded
+from .kernel.translation import COMPARISONS
 
 TOLERANCE = 1e-9  # relative to the two sides, or to the terms that make them up
 LONGEST_SUM = 400
@@ -22,21 +24,9 @@ FUNCTIONS: dict[type, Any] = {
     sp.Not: np.logical_not,
     sp.Implies: lambda a, b: np.logical_or(np.logical_not(a), b),
     Indicator: lambda a: np.where(a, 1.0, 0.0),
-    sp.Lt: np.less,
-    sp.Le: np.less_equal,
-    sp.Gt: np.greater,
-    sp.Ge: np.greater_equal,
-    sp.Eq: np.equal,
-    sp.Ne: np.not_equal,
 }
-FOLDS: dict[type, Any] = {
-    sp.Add: np.add,
-    sp.Mul: np.multiply,
-    sp.Max: np.maximum,
-    sp.Min: np.minimum,
-    sp.And: np.logical_and,
-    sp.Or: np.logical_or,
-}
+FOLDS = {sp.Add: np.add, sp.Mul: np.multiply, sp.Max: np.maximum, sp.Min: np.minimum}
+FOLDS |= {sp.And: np.logical_and, sp.Or: np.logical_or}
 
 
 def column(term: sp.Basic) -> str:
@@ -50,17 +40,22 @@ def evaluate(formula: Any, rows: pd.DataFrame) -> Any:
 
 
 def _value(term: sp.Basic, rows: pd.DataFrame) -> Any:
+    if isinstance(term, Rule):
+        return ~breaking(term.args[1:], rows)
     if term.is_Symbol or isinstance(term, Flag):
         if column(term) not in rows:
             raise CheckFailed(f"the rows have no column for {column(term)}")
         return rows[column(term)].to_numpy(bool if isinstance(term, Flag) else float)
     if not term.args:
-        return bool(term) if term is sp.true or term is sp.false else float(term)
+        is_truth = term is sp.true or term is sp.false
+        return bool(term) if is_truth else float(term) if term.is_extended_real else np.nan
     if isinstance(term, sp.Sum):
         return _sum(term, rows)
     if isinstance(term, Total) and "run" in rows:
         each = pd.Series(evaluate(term.args[0], rows))
         return each.groupby(rows["run"].to_numpy()).transform("sum").to_numpy()
+    if isinstance(term, sp.Rel):
+        return COMPARISONS[term.rel_op](*(np.asarray(_value(x, rows)) for x in term.args))
     if term.func in FUNCTIONS:
         return FUNCTIONS[term.func](*(_value(part, rows) for part in term.args))
     if term.func in FOLDS:
@@ -97,3 +92,13 @@ def meeting(formulas: Iterable[sp.Basic], rows: pd.DataFrame) -> Any:
 
 def breaking(formulas: Iterable[sp.Basic], rows: pd.DataFrame) -> Any:
     return ~reduce(np.logical_and, (nearly_true(formula, rows) for formula in formulas))
+
+
+def selected(rows: pd.DataFrame, when: Formulas) -> pd.DataFrame:
+    """The rows in which the formulas hold."""
+    return rows[meeting(hypotheses_in(when), rows)]
+
+
+def violations(claim: Formulas, rows: pd.DataFrame) -> int:
+    """How many rows break the claim by more than rounding."""
+    return int(breaking(flat(claim), rows).sum())

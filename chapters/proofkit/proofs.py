@@ -5,125 +5,35 @@ from typing import Any
 
 import sympy as sp
 
-from . import display, failures, search, statements
+from linimed import Policy
+
+from . import display, failures, guards
 from .display import Formula
-from .formulas import Formulas, Lifted, flat, refuse_empty, refuse_namesakes
-from .model import AXIOMS
-from .rounds import POLICIES
-from .solver import contradictory, decide
-from .statements import LOG_RULES, Citation, Statement
-from .terms import (
-    CheckFailed,
-    Expected,
-    Folded,
-    Point,
-    Scope,
-    Total,
-    defined_if,
-    free_symbols,
-    is_variable,
-    relation,
-    replaced,
-    scope,
-)
+from .formulas import Formulas, flat, hypotheses_in
+from .kernel.rules import LOG_RULES, Argument, Lifted, Proof, Undefined
+from .kernel.solver import Unproved
+from .kernel.terms import CheckFailed, Folded, Point, Scope, Total, free_symbols, is_variable, scope
+from .kernel.values import INTERVALS
+from .store import Citation, cite, library, statement
 from .typeset import aligned, definitions, listed, ranges, told_apart
 
 # Seconds for each of z3's methods, pass by pass. The book's claims need only the quick passes.
-QUICK, PATIENT = (0.15, 1.5), (15.0,)
+QUICK: tuple[float, ...] = (0.15, 1.5)
+PATIENT: tuple[float, ...] = (15.0,)
+METHODS = {"sum": "summing over rounds", "mean": "taking expectations", "induction": "induction"}
 
 
-class Argument:
-    """What one check cites, and what it has established so far."""
-
-    def __init__(self, step: str, using: Iterable[Any]) -> None:
-        self.step = step
-        self.provers: set[str] = set()
-        items: list[Any] = list(using) if isinstance(using, list | tuple) else [using]
-        self.labels = frozenset(x.args[0] for x in items if isinstance(x, Folded))
-        cited = [
-            Citation(x) if isinstance(x, str) else x for x in items if not isinstance(x, Folded)
-        ]
-        if not all(type(citation) is Citation for citation in cited):
-            raise CheckFailed(
-                "using takes names of statements, cite(...), log rules and Folded names"
-            )
-        self.uses = tuple(dict.fromkeys(citation.name for citation in cited))
-        if step in statements.foundations(self.uses):
-            raise CheckFailed(f"it is circular: what it cites rests on {step} itself")
-        self.cited = [statements.instance(citation) for citation in cited]
-
-    def facts(self, given: Sequence[sp.Basic]) -> list[sp.Basic]:
-        """The hypotheses, and each cited claim under those of its conditions that are left."""
-        known = list(given)
-        for fact in self.cited:
-            left = sp.And(*(condition for condition in fact.given if condition not in given))
-            known += [x if left is sp.true else sp.Implies(left, x) for x in fact.claim]
-        return known
-
-    def establish(
-        self, goal: sp.Basic, known: list[sp.Basic], given: Sequence[sp.Basic], what: str
-    ) -> None:
-        verdict = decide(known, goal, self.labels, QUICK)
-        if not verdict.prover:
-            if found := search.counterexample(given, goal):
-                raise failures.false(goal, found, what)
-            if not verdict.decided:
-                verdict = decide(known, goal, self.labels, PATIENT)
-        if not verdict.prover:
-            raise failures.unproved(goal, verdict, what)
-        self.provers.add(verdict.prover)
-
-    def require_defined(self, formula: sp.Basic, given: Sequence[sp.Basic]) -> None:
-        for need in dict.fromkeys(defined_if(formula)):
-            # A term that is summed or averaged must have a value in the other rounds and runs too.
-            widest = Scope.RUN if formula.has(Total) else Scope.ROUND
-            widest = Scope.FIXED if formula.has(Expected) else widest
-            usable = [x for x in given if scope(x) <= widest]
-            self.establish(need, self.facts(usable), usable, "What a term needs to have a value")
-
-    def derive(
-        self, claim: Sequence[sp.Basic], given: Sequence[sp.Basic], via: Sequence[Any]
-    ) -> None:
-        """Prove each item of ``via``, and then of ``claim``, with the help of those before it."""
-        known = self.facts(given)
-        wants_mean = any(formula.has(Expected) for formula in claim)
-        for item in via:
-            goal = item.relation if isinstance(item, Lifted) else item
-            self.require_defined(goal, given)
-            self.establish(goal, known, given, "A step under via")
-            known += _lifted(item, given, wants_mean) if isinstance(item, Lifted) else [goal]
-        for goal in claim:
-            self.establish(goal, known, given, failures.CLAIM)
-            known.append(goal)
+def items(using: Any) -> list[Any]:
+    return list(using) if isinstance(using, list | tuple) else [using]
 
 
-def _lifted(item: Lifted, given: Sequence[sp.Basic], wants_mean: bool) -> list[sp.Basic]:
-    widest = max(map(scope, given), default=Scope.FIXED)
-    if widest > (Scope.RUN if item.operation is Total else Scope.FIXED):
-        raise CheckFailed("to sum or average, the hypotheses must be the same throughout")
-    lhs, rhs = map(item.operation, item.relation.args)
-    sign = item.relation.rel_op
-    if sign == "!=":
-        raise CheckFailed("unequal terms may have equal sums")
-    results = [relation(lhs, sign, rhs)]
-    if item.operation is Total and wants_mean and widest == Scope.FIXED:
-        results.append(relation(Expected(lhs), sign, Expected(rhs)))
-    return results
-
-
-def _by_induction(
-    argument: Argument, n: sp.Symbol, claim: list[sp.Basic], given: list[sp.Basic], via: list[Any]
-) -> None:
-    if not (type(n) is sp.Symbol and n.is_integer and n.is_nonnegative):
-        raise CheckFailed("induction needs a variable that is a nonnegative or positive integer")
-
-    def at(value: Any, formulas: list[sp.Basic]) -> list[sp.Basic]:
-        return [replaced(formula, {n: value}) for formula in formulas]
-
-    first = 1 if n.is_positive else 0
-    argument.derive(at(first, claim), at(first, given), [])
-    so_far = sp.Implies(sp.And(*given), sp.And(*claim))
-    argument.derive(at(n + 1, claim), [*at(n + 1, given), so_far], via)
+def argument(using: Any, patience: Sequence[float]) -> Argument:
+    """Look up what a check lists under ``using``."""
+    if not all(isinstance(x, str | Proof | Citation | Folded) for x in items(using)):
+        raise CheckFailed("using takes proofs or their names, cite(...), and Folded names")
+    cited = [x if isinstance(x, Citation) else cite(x) for x in items(using)]
+    proofs = [(statement(x.cited), x.values) for x in cited if not isinstance(x.cited, Folded)]
+    return Argument(proofs, (x.args[0] for x in items(using) if isinstance(x, Folded)), patience)
 
 
 def prove(
@@ -136,67 +46,51 @@ def prove(
     via: Any = (),
     induction: sp.Symbol | None = None,
     example: Point | None = None,
+    run: Policy | None = None,
     part: str = "",
     opened: bool = False,
     may_fail: bool = False,
-) -> None:
+) -> Proof | None:
     """Prove that ``given`` implies ``claim``, in every round and for all values of the variables.
 
-    :param using: the names of statements, citations of them with values, rules about the
-        logarithm, and the folded definitions to open. The solver is told nothing else.
+    :param using: proofs or their names, citations of them with values, rules about the logarithm,
+        and the folded definitions to open. The solver is told nothing else.
     :param via: steps on the way, each proved in turn. See ``summed`` and ``averaged``.
     :param induction: a whole variable n. ``via`` then serves the step from n to n + 1.
     :param example: some values that meet ``given``, if the search finds none by itself.
+    :param run: a policy to play, whose run must meet ``given``. A check whose name ends in
+        ".theorem" plays the book's policy that it names. ``example`` may set the run's T and d.
     :param part: the part of the paper's step that this covers, if it is not the whole.
     :param opened: whether the cell stands open on the page.
-    :param may_fail: whether to show a failure and go on, instead of raising it.
+    :param may_fail: whether to show a failure and return None, instead of raising it.
     """
-    statements.session[step] = None
-    with failures.reported(step, words if may_fail else ""):
-        if step in AXIOMS or step in LOG_RULES:
-            raise CheckFailed("that is the name of a trusted fact")
-        goals, hypotheses, way = flat(claim), flat(given), flat(via)
-        refuse_namesakes([*goals, *hypotheses])
-        refuse_empty(goals, hypotheses)
-        argument = Argument(step, using)
-        # A hypothesis may rely for its value on plain ones and on those before it, not on itself.
-        sound = [formula for formula in hypotheses if not any(True for _ in defined_if(formula))]
-        for formula in hypotheses:
-            if formula not in sound:
-                argument.require_defined(formula, sound)
-                sound.append(formula)
-        for formula in goals:
-            argument.require_defined(formula, hypotheses)
-        if hypotheses and not search.satisfiable(hypotheses, example or {}):
-            raise CheckFailed("no values were found that meet the hypotheses; suggest an example")
-        if sum(policy in hypotheses for policy in POLICIES) > 1:
-            raise CheckFailed("the hypotheses name two policies")
-        if hypotheses and contradictory(argument.facts(hypotheses), argument.labels):
-            raise CheckFailed("the hypotheses contradict what is cited")
-        argument.provers.clear()
-        if induction is None:
-            argument.derive(goals, hypotheses, way)
-        else:
-            _by_induction(argument, induction, goals, hypotheses, way)
-        statements.session[step] = Statement(tuple(hypotheses), tuple(goals), argument.uses)
-
-    if (proved := statements.session[step]) is None:
-        return
-    rules = sorted(
-        {"sum" if x.operation is Total else "mean" for x in way if isinstance(x, Lifted)}
-    )
+    proof, library.session[step], example = None, None, example or {}
+    with failures.reported(step, words if may_fail else None):
+        goals, hypotheses, way = flat(claim), hypotheses_in(given), flat(via)
+        guards.refuse_misleading(goals, hypotheses)
+        doubt = guards.doubt_about(hypotheses, example, argument(using, QUICK), way)
+        doubt = doubt or guards.doubt_about_premises(goals, hypotheses, example)
+        guards.refuse_hidden_growth(goals, hypotheses, example)
+        is_theorem = run or step.endswith(".theorem")
+        shown_run = guards.run_meeting(goals, hypotheses, example, run) if is_theorem else ""
+        try:
+            proof = library.prove(step, goals, hypotheses, argument(using, QUICK), way, induction)
+        except Unproved as failure:
+            if not isinstance(failure, Undefined):
+                steps = [failure.goal] if induction is None else []
+                failures.raise_if_false(goals, hypotheses, steps)
+            if failure.decided or not PATIENT:
+                raise
+            patient = argument(using, QUICK + PATIENT)
+            proof = library.prove(step, goals, hypotheses, patient, way, induction)
+    if proof is None:
+        return None
+    rules = sorted({"sum" if x.operation is Total else "mean" for x in way if type(x) is Lifted})
     rules += ["induction"] if induction is not None else []
-    display.show(
-        step,
-        "proved",
-        words,
-        [*described(proved), covering(part), _how(argument, rules)],
-        opened,
-        statement=statements.encoded(proved),
-        uses=argument.uses,
-        rules=rules,
-        part=part,
-    )
+    body = [*described(proof), shown_run, covering(part), credit(proof.tools, proof.uses, rules)]
+    facts = {"statement": library.encoded(proof), "uses": proof.uses, "rules": rules, "part": part}
+    display.show(step, "proved", f"{words} {doubt}".strip(), body, opened, **facts)
+    return proof
 
 
 def covering(part: str) -> str:
@@ -209,7 +103,7 @@ def where(formulas: Sequence[sp.Basic]) -> list[str | Formula]:
     return ["where", Formula(aligned(names))] if names else []
 
 
-def described(proved: Statement) -> list[str | Formula]:
+def described(proved: Proof) -> list[str | Formula]:
     """A statement in words and formulas, with the names that it introduces."""
     given, claim = told_apart(proved.given, proved.claim)
     formulas = [*given, *claim]
@@ -227,15 +121,11 @@ def described(proved: Statement) -> list[str | Formula]:
     return [opening, Formula(aligned(claim)), *where(formulas)]
 
 
-def _how(argument: Argument, rules: list[str]) -> str:
-    methods = {
-        "sum": "summing over rounds",
-        "mean": "taking expectations",
-        "induction": "induction",
-    }
-    how = "By " + " and ".join(sorted(argument.provers))
+def credit(tools: Iterable[str], uses: Sequence[str] = (), rules: Sequence[str] = ()) -> str:
+    """Which tools did the work, by which rules, and from what."""
+    how = "By " + " and ".join(sorted(tools, key=["SymPy", "z3", INTERVALS].index) or ["logic"])
     if rules:
-        how += ", with " + " and ".join(methods[rule] for rule in rules)
-    if argument.uses:
-        how += ", from " + ", ".join(LOG_RULES.get(name, name) for name in argument.uses)
+        how += ", with " + " and ".join(METHODS[rule] for rule in rules)
+    if uses:
+        how += ", from " + ", ".join(LOG_RULES.get(name, f"[[{name}]]") for name in uses)
     return f"{how}."

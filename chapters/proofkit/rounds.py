@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -12,16 +12,22 @@ from numpy.typing import NDArray
 import linimed
 from linimed import Belief, Confidence, Environment, LinIMED3, LinUCB, Policy, Run, simulate
 
-from . import symbols as sym
 from .floats import column
+from .kernel import terms
+from .theory import symbols as sym
 
 Floats = NDArray[np.float64]
 CONFIDENCE = Confidence(noise=0.1)  # lambda = S = L = 1
+#: A policy of which each flag is true.
 POLICIES: dict[sp.Basic, Callable[[], Policy]] = {
     sym.LINIMED_1: linimed.LinIMED1,
     sym.LINIMED_2: linimed.LinIMED2,
     sym.LINIMED_3: LinIMED3,
     sym.LINUCB: LinUCB,
+    sym.SCALED_1: partial(linimed.LinIMED1, 0.3),
+    sym.SCALED_2: partial(linimed.LinIMED2, 0.3),
+    sym.SCALED_3: partial(LinIMED3, 0.3),
+    sym.SCALED_UCB: partial(LinUCB, 0.3),
 }
 
 
@@ -35,7 +41,8 @@ class _States:
     theta: Floats
     estimate: Floats
     arms: Floats
-    w: Floats
+    w: Floats  # as the policy used them, so with the factor alpha**2
+    value: Floats  # that in which the estimated gaps are measured
     index: Floats
     arm: NDArray[np.intp]
 
@@ -46,17 +53,19 @@ def _vectors(rng: np.random.Generator, shortest: float, *shape: int) -> Floats:
     return x / np.linalg.norm(x, axis=-1, keepdims=True) * shortest ** rng.random((*shape[:-1], 1))
 
 
+@dataclass
 class _Mixed(Environment):
     """Three fresh arms a round. Short arms reach the cap on the leader's index."""
 
-    def __init__(self, theta: Floats) -> None:
-        self.theta = theta
+    theta: Floats
+    signed: bool = True
 
     def rounds(
         self, trials: int, rng: np.random.Generator
     ) -> Iterator[tuple[Floats, Floats, Floats]]:
         while True:
             arms = _vectors(rng, 0.02, trials, 3, len(self.theta))
+            arms = arms if self.signed else abs(arms)
             means = arms @ self.theta
             yield arms, means, means + CONFIDENCE.noise * rng.standard_normal((trials, 1))
 
@@ -73,21 +82,22 @@ def _table(policy: Policy, horizon: int, confidence: Confidence, states: _States
         return np.sqrt(np.vecdot(x, np.matvec(states.gram, x)))
 
     true, mean = (np.matvec(states.arms, x) for x in (states.theta, states.estimate))
-    value = mean + np.sqrt(states.w) if isinstance(policy, LinIMED3 | LinUCB) else mean
+    value = states.value
     rows = np.arange(len(value))
     pulled, best = (rows, states.arm), (rows, true.argmax(axis=1))
     top = rows, _leader(value, states)
     x = states.arms[pulled]
     columns = {
-        sym.T: horizon,
-        sym.d: x.shape[1],
+        terms.T: horizon,
+        terms.d: x.shape[1],
         sym.L: confidence.arm_norm,
         sym.S: confidence.theta_norm,
         sym.R: confidence.noise,
         sym.lam: confidence.ridge,
+        sym.alpha: policy.alpha,
         sym.C: policy.c if isinstance(policy, LinIMED3) else 1.0,
         sym.theta_norm: np.linalg.norm(states.theta, axis=1),
-        sym.t: states.t,
+        terms.t: states.t,
         sym.beta: states.beta,
         sym.u: np.vecdot(x, np.linalg.solve(states.gram, x[..., None])[..., 0]),
         sym.gap: true[best] - true[pulled],
@@ -107,11 +117,13 @@ def _table(policy: Policy, horizon: int, confidence: Confidence, states: _States
     }
     for names, array in [
         ((sym.est, sym.est_best, sym.est_top), mean),
-        ((sym.w, sym.w_best, sym.w_top), states.w),
+        ((sym.w, sym.w_best, sym.w_top), states.w / policy.alpha**2),
         ((sym.I_pulled, sym.I_best, sym.I_top), states.index),
     ]:
         columns |= dict(zip(names, (array[pulled], array[best], array[top]), strict=True))
-    columns |= {flag: type(policy) is kind for flag, kind in POLICIES.items()}
+    for flag, make in POLICIES.items():
+        example = make()  # if its alpha is 1, the flag asks for that too
+        columns[flag] = type(policy) is type(example) and (policy.alpha == 1 or example.alpha != 1)
     return pd.DataFrame({column(term): values for term, values in columns.items()})
 
 
@@ -130,6 +142,7 @@ def rounds_of(run: Run, policy: Policy, theta: Floats, confidence: Confidence) -
         "estimate": trace.estimate,
         "arms": trace.arms,
         "w": trace.width**2,
+        "value": -trace.gap,
         "index": trace.index,
         "arm": run.arm,
     }
@@ -138,16 +151,17 @@ def rounds_of(run: Run, policy: Policy, theta: Floats, confidence: Confidence) -
     return table.assign(run=np.arange(trials).repeat(horizon))
 
 
+def played(policy: Policy, horizon: int, dim: int, trials: int, signed: bool) -> pd.DataFrame:
+    """The rounds of seeded runs. Unless the arms are ``signed``, no mean is negative."""
+    arms = _Mixed(np.full(dim, 0.99 / np.sqrt(dim)), signed)
+    run = simulate(policy, arms, horizon, trials, confidence=CONFIDENCE, trace=True)
+    return rounds_of(run, policy, arms.theta, CONFIDENCE)
+
+
 def _runs(policy: Policy) -> pd.DataFrame:
-    tables = []
-    for horizon, dim in [(20, 2), (20, 5), (500, 2), (500, 5)]:
-        theta = np.full(dim, 0.99 / np.sqrt(dim))
-        run = simulate(
-            policy, _Mixed(theta), horizon, 10_000 // horizon, confidence=CONFIDENCE, trace=True
-        )
-        tables.append(rounds_of(run, policy, theta, CONFIDENCE))
+    tables = [played(policy, T, d, 10_000 // T, signed=True) for T in (20, 500) for d in (2, 5)]
     table = pd.concat(tables, ignore_index=True)
-    return table.assign(run=(table[column(sym.t)] == 1).cumsum())
+    return table.assign(run=(table[column(terms.t)] == 1).cumsum())
 
 
 def _random_states(policy: Policy, horizon: int, k: int, size: int = 20_000) -> pd.DataFrame:
@@ -171,6 +185,7 @@ def _random_states(policy: Policy, horizon: int, k: int, size: int = 20_000) -> 
         estimate=estimate,
         arms=arms,
         w=belief.squared_width(policy.alpha),
+        value=policy.traced_values(belief),
         index=index,
         arm=index.argmin(axis=1) if policy.pulls_lowest else index.argmax(axis=1),
     )

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import sympy as sp
 from sympy.printing.latex import LatexPrinter
 
-from .statements import NAMES
-from .terms import Aggregate, Event, Flag, Named, Point, replaced
+from .kernel.terms import Aggregate, Constant, Event, Flag, Named, Point, Rule, declared, replaced
+from .store import library
+from .theory.symbols import radius_factor, s
 
 SIGNS = {"<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "==": "=", "!=": r"\ne"}
 LONG = 110  # characters of TeX beyond which a formula goes on to another line
@@ -28,8 +30,7 @@ class _Printer(LatexPrinter):
     def _print_Symbol(self, symbol: sp.Symbol, style: str = "plain") -> str:
         return symbol.name
 
-    _print_Dummy = _print_Setting = _print_Horizon = _print_Observed = _print_Symbol
-    _print_Sequence = _print_Symbol
+    _print_Dummy = _print_Symbol
 
     def _print_Named(self, term: Named) -> str:
         label, _, *shown = term.args
@@ -98,21 +99,28 @@ class _Printer(LatexPrinter):
         return super()._print_Pow(term)
 
 
+@cache
 def tex(formula: Any) -> str:
     return _Printer().doprint(sp.sympify(formula))
 
 
 def listed(formulas: Iterable[sp.Basic]) -> str:
     """Formulas in running text."""
-    return ", ".join(x.args[0].name if isinstance(x, Flag) else f"${tex(x)}$" for x in formulas)
+    return ", ".join(map(_in_text, formulas))
+
+
+def _in_text(formula: sp.Basic) -> str:
+    flags = formula.args if isinstance(formula, sp.Or) else [formula]
+    if all(isinstance(x, Flag) for x in flags):  # as words, which a line may break between
+        return " or ".join(x.args[0].name for x in flags)
+    return f"${tex(formula)}$"
 
 
 def ranges(symbols: Sequence[sp.Symbol]) -> str:
     """Such as 'positive x, y and real z'."""
     groups: dict[str, list[sp.Symbol]] = {}
     for x in symbols:
-        sign = "positive" if x.is_positive else "nonnegative" if x.is_nonnegative else "real"
-        groups.setdefault(f"{sign} whole" if x.is_integer else sign, []).append(x)
+        groups.setdefault(declared(x).replace("integer", "whole"), []).append(x)
     return " and ".join(f"{kind} {listed(group)}" for kind, group in sorted(groups.items()))
 
 
@@ -176,11 +184,11 @@ def _is_decimal(name: Named | Event) -> bool:
 
 
 def told_apart(*groups: Sequence[sp.Basic]) -> list[list[sp.Basic]]:
-    """Number the names that share a label, such as the constants of two rates."""
+    """Number the constants of several rates, which share a label."""
     formulas = [formula for group in groups for formula in group]
     namesakes: dict[str, list[Named]] = {}
     for term in dict.fromkeys(x for formula in formulas for x in sp.preorder_traversal(formula)):
-        if isinstance(term, Named):
+        if isinstance(term, Constant):
             namesakes.setdefault(tex(term), []).append(term)
     numbered = {
         term: term.func(f"{{{term.args[0]}}}_{{{place}}}", *term.args[1:])
@@ -192,20 +200,22 @@ def told_apart(*groups: Sequence[sp.Basic]) -> list[list[sp.Basic]]:
 
 
 def definitions(formulas: Iterable[sp.Basic]) -> list[sp.Basic]:
-    """The names in these formulas that the notation page does not define."""
+    """The names in these formulas that the chapters do not define."""
     found: dict[str, sp.Basic] = {}
 
     def visit(term: sp.Basic) -> None:
-        if term in NAMES:
+        if term in library.names and term not in (s, radius_factor):  # the prose has neither
             return
-        if isinstance(term, Named | Event) and not _is_decimal(term):
+        if isinstance(term, Rule) or (isinstance(term, Named | Event) and not _is_decimal(term)):
             found.setdefault(term.args[0].name, term)
         for part in term.args:
             visit(part)
 
     for formula in formulas:
         visit(formula)
-    return [
-        sp.Eq(x, x.args[1], evaluate=False) if isinstance(x, Named) else sp.Equivalent(x, x.args[1])
-        for x in found.values()
-    ]
+    rules = [x for x in found.values() if isinstance(x, Rule)]
+    names = [x for x in found.values() if x not in rules]
+    lines = [(sp.Eq if x.is_real else sp.Equivalent)(x, x.args[1], evaluate=False) for x in names]
+    for label, *said in (rule.args for rule in rules):
+        lines += [Flag(f"{label} says that in every round"), *said]
+    return lines

@@ -26,16 +26,20 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
-FOLDED = {"hide-input", "hide-cell", "remove-cell", "check"}
+FOLDED = {"hide-input", "hide-cell", "remove-cell", "check", "erratum"}
 README_FIGURE = Path("_static", "readme-figure.png")
 # How `expect` reports a false sentence, and how a check reports that it failed.
 FAILURE = re.compile(r"^(?:With these inputs, |\S+ \[failed\] ).*", re.MULTILINE)
 # The chapters already share the cores, so BLAS's own threads would only compete.
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# Asked of the kernel after the last cell, to learn which stored statements the chapter depends on.
+LOOKED_UP = """import sys
+print(*sorted(getattr(sys.modules.get("proofkit.store"), "consulted", [])))"""
 
 
 def execute(path: Path) -> NotebookNode:
     notebook = nbformat.read(path, as_version=4)
+    notebook.cells.append(nbformat.v4.new_code_cell(LOOKED_UP))
     NotebookClient(
         notebook,
         timeout=1800,
@@ -45,6 +49,8 @@ def execute(path: Path) -> NotebookNode:
         config=Config({"KernelManager": {"transport_encryption": "auto"}}),
     ).execute(env=os.environ | ONE_THREAD)
     notebook.metadata = nbformat.from_dict(METADATA)
+    if names := notebook.cells.pop().outputs[0].text.strip():
+        notebook.metadata.looked_up = names
     return notebook
 
 

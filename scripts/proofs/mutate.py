@@ -5,16 +5,16 @@ each of a theorem's assumptions is dropped. Then constants are edited in the cel
 """
 
 import argparse
-import ast
 import contextlib
 import csv
 import inspect
 import io
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -26,9 +26,11 @@ import sympy as sp
 
 import bookkit
 import proofkit
-from proofkit import display, proofs, search, statements
-from proofkit.formulas import flat
-from proofkit.terms import CheckFailed, relation
+from proofkit import display, failures, guards, proofs
+from proofkit.formulas import flat, hypotheses_in
+from proofkit.kernel import rules
+from proofkit.kernel.terms import CheckFailed, relation
+from proofkit.store import library
 
 from .record import THEOREMS, proof_chapters, read_record
 
@@ -36,6 +38,8 @@ from .record import THEOREMS, proof_chapters, read_record
 EDITS = Path(__file__).parent / "edits.csv"
 CHECKS = {kind: getattr(proofkit, kind) for kind in ("prove", "enclose", "refute", "observe")}
 SURVIVED = "SURVIVED"
+#: The tags of cells that no check depends on.
+NO_CHECKS = {"sympy", "erratum"}
 
 
 @dataclass(frozen=True)
@@ -48,8 +52,9 @@ class Result:
 def outcome(attempt: Callable[[], object]) -> str:
     with (
         patch.object(proofs, "PATIENT", ()),
-        patch.object(search, "counterexample", lambda *_: None),  # it only words the failure
-        patch.dict(statements.session),
+        patch.object(failures, "raise_if_false"),  # it only words the failure
+        patch.object(proofs, "guards", spec=guards),  # so that the kernel itself must refuse
+        patch.dict(library.session),
     ):
         try:
             attempt()
@@ -72,17 +77,17 @@ def loosened(formula: sp.Basic) -> list[sp.Basic]:
 
 def with_weaker(name: str, attempt: Callable[[], object]) -> str:
     """Loosen a cited statement. If the check has that much to spare, take the statement away."""
-    look_up, cited = statements.statement, statements.statement(name)
+    instance = rules.instance
 
-    def changed(claim: tuple[sp.Basic, ...], wanted: str) -> statements.Statement:
-        return replace(cited, claim=claim) if wanted == name else look_up(wanted)
+    def changed(whole: bool, cited: rules.Proof, values: Any) -> tuple[Any, Any]:
+        given, claim = instance(cited, values)
+        weaker = [] if whole else [x for formula in claim for x in loosened(formula)]
+        return given, weaker if cited.name == name else claim
 
-    with patch.object(
-        statements, "statement", partial(changed, tuple(flat([*map(loosened, cited.claim)])))
-    ):
+    with patch.object(rules, "instance", partial(changed, False)):
         if (verdict := outcome(attempt)) != SURVIVED:
             return verdict
-    with patch.object(statements, "statement", partial(changed, ())):
+    with patch.object(rules, "instance", partial(changed, True)):
         verdict = outcome(attempt)
     return verdict if verdict == SURVIVED else f"{verdict} once removed whole"
 
@@ -95,26 +100,20 @@ def mutants(kind: str, call: dict[str, Any], load_bearing: set[str]) -> Iterator
         return
     step, claim = call["step"], call["claim"]
     if isinstance(claim, str):
-        tested = statements.statement(claim)
+        tested = library[claim]
         claim, call = tested.claim, call | {"when": [tested.given, call["when"]]}
     for formula in [sp.And(*flat(claim))] if kind == "refute" else flat(claim):
         opposite = sp.Not(formula)
         yield Result("claim negated", outcome(attempt(claim=opposite)), f"{step}: {opposite}")
     if kind == "prove" and step in load_bearing:
-        for name in statements.statement(step).uses:
-            if name not in statements.LOG_RULES:
+        for name in library[step].uses:
+            if name not in rules.LOG_RULES:
                 yield Result("lemma weakened", with_weaker(name, attempt()), f"{name} in {step}")
     if step.endswith(".theorem"):
-        given = flat(call["given"])
+        given = hypotheses_in(call["given"])
         for dropped in given:
             verdict = outcome(attempt(given=[x for x in given if x != dropped]))
             yield Result("assumption dropped", verdict, f"{step} without {dropped}")
-
-
-def steps_checked(source: str) -> list[object]:
-    calls = (node.value for node in ast.parse(source).body if isinstance(node, ast.Expr))
-    first = (call.args[0] for call in calls if isinstance(call, ast.Call) and call.args)
-    return [argument.value for argument in first if isinstance(argument, ast.Constant)]
 
 
 def edited(source: str, names: dict[str, Any]) -> Iterator[Result]:
@@ -124,9 +123,10 @@ def edited(source: str, names: dict[str, Any]) -> Iterator[Result]:
             CHECKS[kind](step, *args, **keywords)
 
     for step, old, new in read_edits():
-        if step in steps_checked(source):
+        if re.search(rf'({"|".join(CHECKS)})\(\s*"{re.escape(step)}"', source):
             one_check = {kind: partial(only, step, kind) for kind in CHECKS}
-            verdict = outcome(partial(exec, source.replace(old, new), names | one_check))
+            with patch.dict(vars(proofkit), one_check):  # the cell may import the checks again
+                verdict = outcome(partial(exec, source.replace(old, new), names | one_check))
             yield Result("constant edited", verdict, f"{step}: {old} -> {new}")
 
 
@@ -138,14 +138,15 @@ def read_edits() -> list[list[str]]:
 def mutate_chapter(path: Path, load_bearing: set[str]) -> list[Result]:
     results: list[Result] = []
 
-    def mutating(kind: str, *args: Any, **keywords: Any) -> None:
+    def mutating(kind: str, *args: Any, **keywords: Any) -> Any:
         call = inspect.signature(CHECKS[kind]).bind(*args, **keywords)
         call.apply_defaults()
-        CHECKS[kind](**call.arguments)
+        proof = CHECKS[kind](**call.arguments)
         results.extend(mutants(kind, call.arguments, load_bearing))
+        return proof
 
     plt.switch_backend("agg")
-    names: dict[str, Any] = {}
+    names: dict[str, Any] = {"__name__": "__main__"}
     with (
         patch.dict(vars(proofkit), {kind: partial(mutating, kind) for kind in CHECKS}),
         patch.object(display, "show"),
@@ -153,7 +154,7 @@ def mutate_chapter(path: Path, load_bearing: set[str]) -> list[Result]:
         contextlib.redirect_stdout(io.StringIO()),
     ):
         for cell in nbformat.read(path, as_version=4).cells:
-            if cell.cell_type == "code":
+            if cell.cell_type == "code" and not NO_CHECKS & set(cell.metadata.get("tags", [])):
                 exec(cell.source, names)
                 results += edited(cell.source, names)
     return results

@@ -1,38 +1,37 @@
-"""What the proof chapters say about each step: their checks' metadata, and their erratum boxes.
+"""What the proof chapters say about each step: the metadata of their checks and errata.
 
 Run as a module, it copies the proved statements to where other chapters look them up.
 """
 
 import csv
 import json
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import yaml
 
-from proofkit.display import METADATA_KEY
-from proofkit.model import AXIOMS
-from proofkit.statements import LOG_RULES, STORED
+from proofkit import display, errata
+from proofkit.kernel.rules import LOG_RULES
+from proofkit.store import STORED
+from proofkit.theory.model import AXIOMS
 from scripts import ROOT
 
-BOX = re.compile(
-    r":::\{admonition\} (Error|Does not follow|Condition): (.+?)\n:class: warning dropdown\n+"
-    r"(.+?)\n+Steps: (.+?)(?: See also: (.+?))?\n:::",
-    re.DOTALL,
-)
 BY_MACHINE = ("proved", "enclosed", "refuted")
 FALSE, GAP, CONDITION = "false as printed", "does not follow as argued", "needs a condition"
 VERDICTS = {
-    "Error": FALSE,
-    "Does not follow": GAP,
-    "Condition": CONDITION,
+    "error": FALSE,
+    "gap": GAP,
+    "condition": CONDITION,
     "typo": "typo",
     "damage": "perhaps damage to our copy",
 }
-THEOREMS = [f"{route}{number}.theorem" for route in "TU" for number in (1, 2, 3)]
+THEOREMS = [f"{name}.theorem" for name in ("T1", "T2", "T3", "U1", "U2", "U3", "A1", "A2")]
+
+
+def fact_label(name: str) -> str:
+    """The anchor of a trusted fact."""
+    return "fact-" + name.lower().replace(".", "-")
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,6 @@ class Check:
     statement: str = ""
     uses: list[str] = field(default_factory=list)
     rules: list[str] = field(default_factory=list)
-    provers: list[str] = field(default_factory=list)
     part: str = ""
     slip: str = ""
     entry: str = ""
@@ -58,9 +56,9 @@ class Erratum:
     chapter: str
     kind: str
     title: str
-    body: str
+    text: str
     steps: list[str]
-    related: list[str]
+    see: list[str]
 
 
 @dataclass(frozen=True)
@@ -69,6 +67,8 @@ class Record:
     steps: dict[str, str]
     checks: dict[str, Check]
     errata: list[Erratum]
+    #: Names that a later check has used again.
+    repeated: list[str] = field(default_factory=list)
 
     def verdict(self, step: str) -> str:
         kinds = [box.kind for box in self.errata if step in box.steps]
@@ -92,29 +92,42 @@ class Record:
                 waiting += self.citations(step)
         return seen
 
-    def statements(self) -> str:
-        proved = {step: check.statement for step, check in self.checks.items() if check.statement}
-        return json.dumps(proved, indent=0, ensure_ascii=False, sort_keys=True) + "\n"
+    def size(self, steps: Iterable[str]) -> int:
+        """The number of checks under these steps. A trusted fact is no check."""
+        return len(self.foundations(steps) & self.checks.keys() - AXIOMS.keys())
+
+    def repairs(self, steps: Iterable[str]) -> list[str]:
+        return [repair for step in steps if (repair := f"{step}.repair") in self.checks]
+
+    def statements(self) -> dict[str, str]:
+        return {step: check.statement for step, check in self.checks.items() if check.statement}
+
+    def place(self, step: str) -> str:
+        """A check stands in its chapter. Slips and trusted facts have pages of their own."""
+        if step in AXIOMS:
+            return f"trusted.md#{fact_label(step)}"
+        check = self.checks[step]
+        return f"errata.md#{errata.label(step)}" if check.slip else f"{check.chapter}.ipynb#{step}"
+
+    def places(self) -> dict[str, str]:
+        return {step: self.place(step) for step in (*AXIOMS, *self.statements())}
 
     def faults(self) -> list[str]:
         named = [*self.steps, *THEOREMS]
-        named += [step for box in self.errata for step in (*box.steps, *box.related)]
+        named += [step for box in self.errata for step in (*box.steps, *box.see)]
         if missing := [f"{step} has no entry" for step in named if step not in self.checks]:
             return missing
-        return self._citation_faults() + self._verdict_faults()
+        twice = [f"{step} names two checks" for step in self.repeated]
+        return twice + self._citation_faults() + self._verdict_faults()
 
     def _citation_faults(self) -> list[str]:
-        usable = {*AXIOMS, *LOG_RULES, *(step for step, c in self.checks.items() if c.statement)}
-        found = [
-            f"{step} cites {used}, which is not proved"
-            for step, check in self.checks.items()
-            for used in check.uses
-            if used not in usable
-        ]
-        try:
-            TopologicalSorter({step: check.uses for step, check in self.checks.items()}).prepare()
-        except CycleError as cycle:
-            found.append(f"these cite each other in a circle: {', '.join(cycle.args[1])}")
+        """A check cites only what is proved before it, so no citations run in a circle."""
+        usable, found = {*AXIOMS, *LOG_RULES}, []
+        for step, check in self.checks.items():
+            late = (used for used in check.uses if used not in usable)
+            found += [f"{step} cites {used}, which is not proved before it" for used in late]
+            if check.statement:
+                usable.add(step)
         return found
 
     def _verdict_faults(self) -> list[str]:
@@ -122,7 +135,7 @@ class Record:
         for step in self.steps:
             verdict, evidence = self.verdict(step), self.checks[step].evidence
             if (verdict == FALSE) != (evidence == "refuted"):
-                found.append(f"{step} needs both a refutation and an Error box, or neither")
+                found.append(f"{step} needs both a refutation and an erratum, or neither")
             repair = self.checks.get(f"{step}.repair")
             if verdict == FALSE and not (repair and repair.statement):
                 found.append(f"{step} has no checked repair")
@@ -137,25 +150,28 @@ def proof_chapters() -> list[Path]:
     return [ROOT / f"{entry['file']}.ipynb" for entry in proofs["chapters"]]
 
 
-def _names(text: str) -> list[str]:
-    return re.findall("`(.+?)`", text)
-
-
 def read_record() -> Record:
     with open(Path(__file__).parent / "steps.csv", encoding="utf-8", newline="") as file:
         record = Record({row["step"]: row["place"] for row in csv.DictReader(file)}, {}, [])
     for path in proof_chapters():
         for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]:
-            for kind, title, body, steps, related in BOX.findall("".join(cell["source"])):
-                box = Erratum(path.stem, kind, title, body, _names(steps), _names(related))
-                record.errata.append(box)
             for output in cell.get("outputs", []):
-                if facts := output.get("metadata", {}).get(METADATA_KEY):
-                    if facts["step"] in record.checks:
-                        raise ValueError(f"{facts['step']} names two checks")
-                    record.checks[facts["step"]] = Check(path.stem, **facts)
+                metadata = output.get("metadata", {})
+                if facts := metadata.get(errata.METADATA_KEY):
+                    record.errata.append(Erratum(path.stem, **facts))
+                if facts := metadata.get(display.METADATA_KEY):
+                    check = Check(path.stem, **facts)
+                    if record.checks.setdefault(check.step, check) is not check:
+                        record.repeated.append(check.step)
     return record
 
 
+def write_store(record: Record) -> None:
+    """Put the statements, and their places in the book, where other chapters look them up."""
+    for path, entries in ((STORED, record.statements()), (display.PLACES, record.places())):
+        text = json.dumps(entries, indent=0, ensure_ascii=False, sort_keys=True)
+        path.write_text(text + "\n", encoding="utf-8")
+
+
 if __name__ == "__main__":
-    STORED.write_text(read_record().statements(), encoding="utf-8")
+    write_store(read_record())

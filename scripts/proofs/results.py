@@ -12,7 +12,7 @@ class Result:
 
 
 RESULTS = {
-    "L1": Result("Lemma 1", "tools.ipynb#lemma-1"),
+    "L1": Result("Lemma 1", "lemma1.ipynb#lemma-1"),
     "EP": Result("Potential lemma", "tools.ipynb#potential"),
     "C1": Result("Corollary 1", "tools.ipynb#corollary-1"),
     "PL": Result("Peeling lemma", "peeling.ipynb#peeling-lemma"),
@@ -34,6 +34,9 @@ RESULTS = {
     "U1": Result("LinIMED-1's bound", "short-proof.ipynb#explicit-bounds"),
     "U2": Result("LinIMED-2's bound", "short-proof.ipynb#better-rate"),
     "U3": Result("LinIMED-3's bound", "first-proof.ipynb#first-bound"),
+    "A": Result("The raised ceiling", "every-alpha.ipynb#constant"),
+    "A1": Result("LinIMED-1 at every α", "every-alpha.ipynb#upper-bounds"),
+    "A2": Result("LinIMED-2 at every α", "every-alpha.ipynb#upper-bounds"),
 }
 # Steps that stand in another chapter than the result for which they are named.
 ELSEWHERE = {("U", "short-proof"): "ceiling", ("T2", "lemma6"): "L6"}

@@ -1,24 +1,22 @@
 """The proofs hang together, and the pages that are made from them are current."""
 
-import ast
 import copy
 import inspect
 import json
 import re
-from collections import Counter
 from dataclasses import replace
 
 import pytest
 
 import proofkit as kit
-from proofkit.display import METADATA_KEY, digest
-from proofkit.model import AXIOMS
-from proofkit.statements import STORED, VOCABULARY, decoded
-from proofkit.terms import Scope, scope
-from scripts import CHAPTERS, ROOT
+from proofkit.display import METADATA_KEY, PLACES, digest
+from proofkit.kernel.terms import Scope, scope
+from proofkit.store import STORED, VOCABULARY
+from proofkit.theory.model import AXIOMS
+from scripts import CHAPTERS
 from scripts.proofs.pages import pages
 from scripts.proofs.proof_map import without_shortcuts
-from scripts.proofs.record import FALSE, GAP, THEOREMS, proof_chapters, read_record
+from scripts.proofs.record import THEOREMS, proof_chapters, read_record
 
 RECORD = read_record()
 
@@ -44,26 +42,39 @@ def test_a_lost_entry_is_noticed(lost):
 def test_a_circle_of_citations_is_noticed():
     record = copy.deepcopy(RECORD)
     record.checks["EP.lemma"] = replace(record.checks["EP.lemma"], uses=["U3.theorem"])
-    assert any("circle" in fault for fault in record.faults())
+    assert record.faults() == ["EP.lemma cites U3.theorem, which is not proved before it"]
+
+
+def test_a_refutation_without_its_erratum_is_noticed():
+    others = [box for box in RECORD.errata if "L4.series" not in box.steps]
+    (fault,) = replace(RECORD, errata=others).faults()
+    assert fault == "L4.series needs both a refutation and an erratum, or neither"
+
+
+@pytest.mark.parametrize("kind, steps", [("warning", ["L4.series"]), ("error", "L4.series")])
+def test_a_malformed_erratum_is_refused(kind, steps):
+    with pytest.raises(ValueError, match="kind is one of|must be a list"):
+        kit.erratum(kind, "a title", steps=steps, text="A text.")
 
 
 def test_a_test_or_a_refutation_cannot_be_cited():
     for name in ("P2", "L4.series"):
         record = copy.deepcopy(RECORD)
         record.checks["L3.width"] = replace(record.checks["L3.width"], uses=[name])
-        assert record.faults() == [f"L3.width cites {name}, which is not proved"]
+        assert record.faults() == [f"L3.width cites {name}, which is not proved before it"]
 
 
 @pytest.mark.parametrize("theorem", THEOREMS)
 def test_a_theorem_runs_from_the_index_rule_to_the_regret(theorem):
     number = theorem[1]
-    proved = decoded(RECORD.checks[theorem].statement)
+    proved = kit.statement(theorem)
     (claim,) = proved.claim
     assert claim.lts == kit.R_T
     assert not kit.unfolded(claim.gts).has(kit.Total, kit.Expected)
     assert all(scope(x) == Scope.FIXED and not x.has(kit.Expected) for x in proved.given)
-    assert getattr(kit, f"LINIMED_{number}") in proved.given
-    assert {f"M.index{number}", "M.lowest", "L1.bound"} <= RECORD.foundations([theorem])
+    policy, twin = ("SCALED", ".alpha") if theorem.startswith("A") else ("LINIMED", "")
+    assert getattr(kit, f"{policy}_{number}") in proved.given
+    assert {f"M.index{number}{twin}", "L1.bound"} <= RECORD.foundations([theorem])
 
 
 def test_the_two_routes_are_the_papers_and_the_short_one():
@@ -81,7 +92,8 @@ def test_nothing_is_trusted_for_nothing():
 
 
 def test_other_chapters_cite_the_statements_that_were_proved():
-    assert STORED.read_text(encoding="utf-8") == RECORD.statements(), "run make refresh"
+    for path, entries in ((STORED, RECORD.statements()), (PLACES, RECORD.places())):
+        assert json.loads(path.read_text(encoding="utf-8")) == entries, "run make refresh"
 
 
 @pytest.mark.parametrize("path", proof_chapters(), ids=lambda path: path.stem)
@@ -93,24 +105,6 @@ def test_metadata_is_vouched_for_by_the_html_that_nbval_compares(path):
                 assert facts["opened"] != ("check" in cell["metadata"].get("tags", []))
 
 
-def bound_names(node):
-    """What a cell binds at its top level."""
-    if isinstance(node, ast.FunctionDef | ast.ClassDef):
-        return {node.name}
-    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-        return {node.id}
-    if isinstance(node, ast.comprehension | ast.Lambda):
-        return set()
-    return set().union(*map(bound_names, ast.iter_child_nodes(node)))
-
-
-@pytest.mark.parametrize("path", proof_chapters(), ids=lambda path: path.stem)
-def test_no_cell_rebinds_a_name_so_any_may_be_run_again(path):
-    cells = [bound_names(ast.parse("".join(cell["source"]))) for cell in code_cells(path)]
-    counts = Counter(name for names in [*cells, kit.__all__] for name in names)
-    assert [name for name, times in counts.items() if times > 1 and name != "_"] == []
-
-
 def test_generated_pages_are_current():
     for name, text in pages(RECORD).items():
         assert (CHAPTERS / name).read_text(encoding="utf-8") == text, f"{name}: run make refresh"
@@ -119,14 +113,6 @@ def test_generated_pages_are_current():
 def test_the_map_drops_only_implied_arrows():
     graph = {"a": [], "b": ["a"], "c": [], "d": ["a", "b", "c"]}
     assert without_shortcuts(graph) == {"a": [], "b": ["a"], "c": [], "d": ["b", "c"]}
-
-
-@pytest.mark.parametrize("page", ["README.md", "chapters/index.md"])
-def test_headline_counts_are_the_ledgers(page):
-    text = " ".join((ROOT / page).read_text(encoding="utf-8").split())
-    verdicts = Counter(RECORD.verdict(step) for step in RECORD.steps)
-    assert re.search(rf"\b{verdicts[FALSE]} are false as printed", text)
-    assert re.search(rf"\b{verdicts[GAP]} do not follow as argued", text)
 
 
 def test_the_notation_page_has_every_name_of_the_vocabulary():

@@ -1,15 +1,25 @@
 """The checker refuses what is false, undefined or circular, and says why."""
 
+import ast
+import importlib
+import json
+import re
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 import sympy as sp
 
 from linimed import Confidence, LinIMED1, LinIMED2, LinIMED3, LinUCB, SphereArms, simulate
 from proofkit import *
-from proofkit import display, proofs, statements
+from proofkit import display, proofs, search, store
 from proofkit.floats import breaking, meeting
-from proofkit.model import AXIOMS
-from proofkit.terms import OfRun
+from proofkit.kernel import codec, rules
+from proofkit.kernel.library import Library
+from proofkit.kernel.solver import Unproved
+from proofkit.kernel.terms import OfRun
+from proofkit.theory.model import AXIOMS, LIMITS
 from proofkit.typeset import tex
 
 x, y = variables("x y", real=True)
@@ -28,7 +38,7 @@ def shown(monkeypatch):
         outputs.append((evidence, words, " ".join(getattr(part, "tex", part) for part in body)))
 
     monkeypatch.setattr(display, "show", keep)
-    monkeypatch.setattr(statements, "session", {})
+    monkeypatch.setattr(store.library, "session", {})
     monkeypatch.setattr(proofs, "PATIENT", ())
     return outputs
 
@@ -139,9 +149,10 @@ def test_a_citation_cannot_replace_a_quantity_or_leave_a_range():
     refused("false", prove, x + 1 / x >= 2, x < 0, using=[cite("B", {k: x})])
 
 
-@pytest.mark.parametrize("forged", [x > 0, statements.Statement((), (x > 0,))])
-def test_a_fact_made_by_hand_is_not_believed(forged):
-    refused("using takes", prove, x > -1, using=[forged])
+def test_a_fact_made_by_hand_is_not_believed():
+    refused("using takes", prove, x > -1, using=[x > 0])
+    with pytest.raises(CheckFailed, match="only the kernel"):
+        Proof(object(), "A", (), (x > 0,))
 
 
 def test_a_step_that_is_not_proved_cannot_be_cited():
@@ -180,7 +191,6 @@ def test_symbols_that_look_alike_are_refused():
         ({T: 3, d: Rational(1, 2)}, "cannot be"),
         ({T: 1, d: 1}, "cannot be"),
         ({T: 3.0, d: 1}, "exact"),
-        ({T: 3}, "no value"),
         ({T: 3, d: 1}, "true at this point"),
     ],
 )
@@ -191,7 +201,7 @@ def test_a_counterexample_must_be_one(point, why):
 def test_a_counterexample_must_meet_the_hypotheses_and_the_model():
     refused("does not meet", refute, gap <= w, gap <= 1, at={gap: 2, w: 1})
     point = {gap: 1, w: Rational(1, 2), beta: 1, u: 1}
-    refused("does not meet", refute, gap <= w, at=point, model=["M.width"])
+    refused("whole model", refute, gap <= w, at=point)
     refused("no value", refute, log(x) > 0, at={x: -1})
 
 
@@ -206,7 +216,7 @@ def test_an_order_is_refuted_only_for_every_constant():
 def test_a_failure_tells_false_from_unproved_and_shows_values(shown):
     hypotheses = [LINIMED_1, B_t, C_t, ~D_t]
     refused("is false", prove, w >= 2 * delta**2, hypotheses)
-    assert "This sampled round" in shown[-1][2]
+    assert "These values meet the hypotheses and the model" in shown[-1][2]
     refused("unproved, but not shown to be false", prove, w >= delta**2, hypotheses)
     refused("is false", prove, Sum(12 * 2**i, (i, 1, n)) < 40 / Gamma, 2**n * Gamma < 2)
     assert "These values meet" in shown[-1][2]
@@ -234,6 +244,7 @@ def test_a_check_shows_what_the_prose_shows():
     assert tex(w >= delta**2) == r"w \ge \delta^{2}"
     assert tex(log(T) * beta_T * d) == r"d \beta_T \log T"
     assert tex(decimal("1.0975614")) == "1.0975614"
+    assert decimal(0.1) == decimal("0.1")
     assert tex(log(T) ** Rational(3, 2)) == r"\log^{3/2} T"
 
 
@@ -252,8 +263,9 @@ def test_statements_survive_storage():
         Implies(B_t, Min(w, E) <= pi * peeled(k, Gamma_5)),
         Sum(count(2**-i) * Total(f), (i, 1, n)) < ceiling(x) + log_det(a) / 3,
     )
-    kept = statements.Statement(formulas[:2], formulas[2:], ("A",))
-    assert statements.decoded(statements.encoded(kept)) == kept
+    for formula in formulas:
+        text = json.dumps(codec.tree(formula, store.library.names))
+        assert codec.term_of(json.loads(text), store.VOCABULARY) == formula
 
 
 def test_whatever_is_proved_at_random_is_true_at_random():
@@ -285,7 +297,11 @@ def test_whatever_is_proved_at_random_is_true_at_random():
     assert proved >= 5
 
 
-@pytest.mark.parametrize("policy", [LinIMED1(), LinIMED2(), LinIMED3(), LinIMED3(c=1), LinUCB()])
+@pytest.mark.parametrize(
+    "policy",
+    [LinIMED1(), LinIMED2(), LinIMED3(), LinIMED3(c=1), LinUCB()]
+    + [LinIMED1(0.3), LinIMED2(0.3), LinIMED3(2), LinUCB(2)],
+)
 def test_the_model_is_true_of_the_real_policies(policy):
     tested = 0
     for name, axiom in AXIOMS.items():
@@ -298,6 +314,8 @@ def test_the_model_is_true_of_the_real_policies(policy):
                 assert not (applies & breaking(axiom.claim, rows)).any(), (name, sample)
                 tested += applies.any()
     assert tested >= 20
+    for rows in sample_rounds(policy).values():
+        assert violations([x for x in LIMITS if x.free_symbols], rows) == 0
 
 
 def test_the_model_tells_the_policies_apart():
@@ -305,6 +323,7 @@ def test_the_model_tells_the_policies_apart():
         (LinIMED2(), "M.index1"),
         (LinIMED1(), "M.index2"),
         (LinIMED1(), "M.values"),
+        (LinIMED1(0.3), "M.index1"),
     ]:
         assert violations(AXIOMS[other].claim, sample_rounds(policy)["random states"]) > 0
 
@@ -327,9 +346,9 @@ def test_a_symbol_that_a_statement_cannot_record_is_refused(odd):
 
 
 def test_a_counterexample_obeys_the_model_whether_or_not_it_is_named():
-    refused("does not meet", refute, gap <= 1, ASSUMPTION_1, at={gap: 2})
-    point = {I_pulled: 1, I_best: 0, I_top: 0}
-    refused("not given", refute, I_pulled <= I_best, at=point, model=["M.lowest"])
+    refused("whole model", refute, gap <= 1, ASSUMPTION_1, at={gap: 2})
+    refused("whole model", refute, I_pulled <= I_best, LINIMED_1, at={I_pulled: 1, I_best: 0})
+    refute("A", "", I_pulled <= I_best, at={I_pulled: 1, I_best: 0})
 
 
 def test_a_point_cannot_refute_a_sum_over_rounds():
@@ -352,7 +371,7 @@ def test_a_series_or_an_expectation_must_have_a_value():
 
 def test_hypotheses_may_not_contradict_the_model():
     refused("contradict", prove, R_T <= 0, [ASSUMPTION_1, gap > 1], using=["M.bounded"])
-    refused("two policies", prove, x**2 + 1 > x, [LINIMED_1, LINIMED_3])
+    refused("never met", prove, x**2 + 1 > x, [LINIMED_1, LINIMED_3])
 
 
 def test_an_index_may_not_look_like_another_symbol():
@@ -367,3 +386,303 @@ def test_a_family_of_counterexamples_may_assume_assumption_1_unless_it_sets_thet
     family = {"for_every": n, "using": ["L1.misses"]}
     refute("A", "", misses, ASSUMPTION_1, {T: n + 2, d: 2}, **family)
     refused("false|unproved", refute, misses, ASSUMPTION_1, {d: 2, S: 1, theta_norm: 2}, **family)
+
+
+KIT = Path(store.__file__).parent
+
+
+def test_the_kernel_imports_nothing_else_of_ours():
+    allowed = sys.stdlib_module_names | {"sympy", "z3", "mpmath"}
+    for path in (KIT / "kernel").glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                assert {x.name.split(".")[0] for x in node.names} <= allowed, path.name
+            elif isinstance(node, ast.ImportFrom) and node.level != 1:
+                assert node.level == 0 and node.module.split(".")[0] in allowed, path.name
+
+
+def test_nothing_outside_the_kernel_names_its_key():
+    outside = [*KIT.glob("*.py"), *KIT.glob("theory/*.py")]
+    words = {word for path in outside for word in re.findall(r"\w+", path.read_text("utf-8"))}
+    assert "Proof" in words and "KEY" not in words
+
+
+def test_a_proof_is_a_value_that_later_proofs_are_given():
+    first = prove("A", "", gap <= k + 1, ASSUMPTION_1, using=["M.bounded"])
+    second = prove("B", "", gap < 3, ASSUMPTION_1, using=[cite(first, {k: 1})])
+    assert (second.given, second.claim) == ((ASSUMPTION_1,), (gap < 3,))
+    assert second.rests_on == {"A", "M.bounded"}
+    prove("A", "", x**2 + 1 > x)
+    refused("present proof", prove, gap < 3, ASSUMPTION_1, using=[first])
+
+
+def test_a_true_statement_is_not_called_false(shown):
+    point = {gap: 1, w: Rational(1, 100), error: 0, beta: 1}
+    refused("whole model", refute, wide(4), [LINUCB, B_t], at=point)
+    for claim in (theta_norm <= S, top_eigenvalue <= lam + T * L**2):
+        assert prove("P", "", claim, ASSUMPTION_1, may_fail=True) is None
+        assert shown[-1][0] == "failed" and "unproved" in shown[-1][1]
+
+
+def test_the_kernel_takes_no_counterexample_on_the_word_of_the_search():
+    whole = search.completed([wide(4)], [B_t], {gap: 1, w: Rational(1, 100)})
+    store.library.refute([wide(4)], [B_t], whole)
+    for spoilt in [{**whole, u: whole[u] + 1}, {x: whole[x] for x in whole if x != est}]:
+        with pytest.raises(CheckFailed):
+            store.library.refute([wide(4)], [B_t], spoilt)
+
+
+@pytest.mark.parametrize(
+    "given, way",
+    [
+        ([LINUCB, B_t, gap > 3 * sqrt(w)], {"using": ["M.ucb", "LA.errors"]}),
+        ([ASSUMPTION_1, R_T > T], {"using": ["M.bounded"], "via": summed(gap <= 1)}),
+        ([ASSUMPTION_1, theta_norm > S], {}),
+        ([LINIMED_1 & LINUCB], {}),
+        ([Rule("ahead", est_gap < est_top - est, est_top <= est)], {}),
+        ([Rule("only at first", t < 2)], {}),
+    ],
+)
+def test_hypotheses_that_the_model_never_meets_are_reported(given, way):
+    refused("never met", prove, R_T <= 0, given, **way)
+
+
+def test_a_guard_that_runs_out_of_time_says_so(shown, monkeypatch):
+    def slow_on_contradictions(goal, *rest, establish=rules.establish):
+        if goal is sp.false:
+            raise Unproved(goal, decided=False)
+        return establish(goal, *rest)
+
+    monkeypatch.setattr(rules, "establish", slow_on_contradictions)
+    prove("A", "", R_T <= 0, [ASSUMPTION_1, gap > 1], using=["M.bounded"])
+    assert "may never be met: the test of that ran out of time" in shown[-1][1]
+
+
+@pytest.mark.parametrize(
+    "tie", [k >= T, k >= log(log(T)), k >= d, [k >= a, a >= T], k >= R_T + 1, k >= Total(gap)]
+)
+def test_a_hypothesis_cannot_put_the_horizon_into_a_constant(tie):
+    way = {"via": summed(gap <= 1), "using": ["M.bounded"]}
+    refused("hide T", prove, R_T <= order(1, k), [ASSUMPTION_1, tie], **way)
+
+
+def test_a_citation_cannot_put_the_horizon_into_a_constant():
+    linear = prove("A", "", a <= order(log(T), 2 * k), a <= k * log(T))
+    refused("must not depend", prove, T <= 2 * T * log(T), using=[cite(linear, {k: T})])
+    with pytest.raises(CheckFailed, match="must not depend"):
+        Constant("c", T)
+
+
+def test_two_names_may_not_look_alike():
+    refused("called M", prove, chain(Named("M", k), "<", Named("M", 2 * k)))
+
+
+def test_a_singular_matrix_is_not_inverted():
+    X, V = sp.MatrixSymbol("X", i, 1), sp.MatrixSymbol("V", i, i)
+    inverse = (X * X.T).I
+    refused("no inverse", prove_matrices, inverse * (X * X.T + V), sp.Identity(i) + inverse * V)
+
+
+def test_a_hypothesis_that_is_true_by_its_signs_is_accepted():
+    assert prove("A", "", x**2 + 1 > x, given=[est_gap >= 0]).given == ()
+
+
+def test_a_conclusion_needs_a_value_only_where_its_premise_holds():
+    prove("A", "", Implies(x > 1, log(x) > 0))
+    refused("have a value", prove, Implies(x > -1, log(x) + 1 > log(x) / 2 + log(x) / 3))
+
+
+def test_a_stored_statement_goes_stale_when_the_theory_changes():
+    texts = {}
+    texts["A"] = store.library.encoded(
+        prove(
+            "A", "", G_T <= T * L**2 / lam, using=[G_T, log_tangent(1 + T * L**2 / (d * lam), at=1)]
+        )
+    )
+    texts["B"] = store.library.encoded(prove("B", "", x**2 + 1 > x, using=["A"]))
+    axioms = {name: (axiom.given, axiom.claim) for name, axiom in AXIOMS.items()}
+    assert Library(axioms, [], store.VOCABULARY, texts.get)["A"].claim == (G_T <= T * L**2 / lam,)
+    smaller = store.VOCABULARY | {"G_T": Folded("G_T", G_T.args[1] / 1000)}
+    weaker = axioms | {"M.width": ((), [w <= beta * u])}
+    for changed in (
+        Library(axioms, [], smaller, texts.get),
+        Library(weaker, [], store.VOCABULARY, texts.get),
+    ):
+        for name in texts:
+            with pytest.raises(CheckFailed, match="is stale"):
+                changed[name]
+
+
+def test_each_check_names_the_tool_that_did_the_work(shown):
+    prove("A", "", chain((x + 1) ** 2, "==", x**2 + 2 * x + 1))
+    prove("B", "", x**2 + 1 > x, using=["A"])
+    prove("C", "", k * log(3) > k)
+    enclose("D", "", chain(Named("h", Rational(1, 2)), "<", 1))
+    enclose("E", "", chain(pi, "<", 4))
+    assert [body.partition("By ")[2] for *_, body in shown] == [
+        "SymPy.",
+        "z3, from [[A]].",
+        "z3 and interval arithmetic.",
+        "SymPy.",
+        "interval arithmetic.",
+    ]
+
+
+def test_a_theorem_shows_a_run_that_meets_its_hypotheses(shown):
+    way = {"via": summed(gap <= 1), "using": ["M.bounded"]}
+    prove("A.theorem", "", R_T <= T, [LINIMED_2, ASSUMPTION_1, NO_NEGATIVE_MEAN], **way)
+    assert "A run meets these hypotheses: LinIMED-2" in shown[-1][2]
+    prove("B.theorem", "", R_T <= T, [SCALED_UCB, ASSUMPTION_1, alpha >= 1], **way)
+    assert "No run was found" in shown[-1][2]
+    greedy = [Rule("greedy", est >= est_best), ASSUMPTION_1]
+    prove("B", "", R_T <= T, greedy, run=LinUCB(alpha=1e-12), **way)
+    refused("does not meet", prove, R_T <= T, greedy, run=LinUCB(), **way)
+
+
+def test_a_rule_holds_in_every_round_but_only_where_it_is_given():
+    rule = Rule("cheap", gap <= k)
+    proof = prove("A", "", R_T <= k * T, rule, via=summed(gap <= k))
+    refused("unproved", prove, R_T <= k * T, using=[proof])
+    refused("held fixed", prove, R_T <= w * T, using=[cite(proof, {k: w})])
+    refused("cannot refute|whole model", refute, Rule("plain", gap + 1 > gap / 2), at={gap: 1})
+
+
+@pytest.mark.parametrize(
+    "module, name",
+    [
+        ("model", "AXIOMS"),
+        ("symbols", "gap"),
+        ("terms", "Constant"),
+        ("statements", "STORED"),
+        ("typeset", "tex"),
+        ("rounds", "POLICIES"),
+    ],
+)
+def test_modules_open_under_their_short_names(module, name):
+    assert hasattr(importlib.import_module(f"proofkit.{module}"), name)
+
+
+def test_a_number_next_to_a_whole_one_is_not_rounded_by_floating_point():
+    up = prove("A", "", Named("c", ceiling(exp(k))) >= 2)
+    refused("too near", prove, chain(1, "<", 0), using=[cite(up, {k: exp(-300)})])
+    refused("too near", refute, up.claim, at={k: exp(-300)})
+    three = log(8) / log(2)
+    refused("too near", enclose, chain(floor(Named("x", three - exp(-1000))), "==", 3))
+    enclose("B", "", chain(floor(Named("x", three)), "==", 3))
+    enclose("C", "", chain(ceiling(Named("x", pi)), "==", 4))
+
+
+def test_a_premise_about_one_round_gives_no_value_to_the_others():
+    refused("have a value", prove, Implies(t > 3, Total(1 / ((t - 2) * (t - 3))) <= 0), T >= 4)
+    share = Expected(Total(gap) / Named("G", Total(gap)))
+    refused("have a value", prove, Implies(Total(gap) > 0, share <= 1))
+    prove("A", "", Implies(x > 0, Total(gap / x) <= Total(gap) / x + 1))
+
+
+def test_block_matrices_must_be_cut_alike():
+    A, B = sp.MatrixSymbol("A", i, i), sp.MatrixSymbol("B", i, i)
+    refused("shape", prove_matrices, sp.BlockMatrix([[A, B]]), sp.BlockMatrix([[A], [B]]))
+
+
+def test_a_name_may_not_look_like_a_symbol():
+    refused("called k", prove, chain(k, "<", Named("k", 2 * k)))
+
+
+@pytest.mark.parametrize(
+    "given, way",
+    [
+        (
+            [Rule("never covered", ~B_t), ASSUMPTION_1, d >= 2],
+            {"via": summed(Indicator(~B_t) >= 1), "using": ["L1.misses"]},
+        ),
+        (
+            [Rule("always wide", 2 * u >= 1), ASSUMPTION_1, L <= 1, lam >= 1]
+            + [*chain(d, "==", 2), *chain(T, "==", 1000)],
+            {
+                "via": [summed(log(1 + u) >= log(Rational(3, 2))), G_T <= 2 * log(501)],
+                "using": ["EP.lemma", G_T],
+            },
+        ),
+        ([Rule("late", t >= k), k >= 2, ASSUMPTION_1, T <= 2], {"via": summed(t >= k)}),
+    ],
+)
+def test_a_rule_that_one_round_can_obey_but_no_run_is_refused(given, way):
+    refused("never met", prove, R_T <= 0, given, **way)
+
+
+def test_an_implication_whose_premise_is_never_met_says_so(shown):
+    way = {"using": ["M.ucb", "LA.errors"]}
+    prove("A", "", Implies(gap > 3 * sqrt(w), R_T <= 0), [LINUCB, B_t], **way)
+    prove("B", "", Implies(gap > 1, 4 * w > 1), [LINUCB, B_t], **way)
+    assert ["premise may never be met" in words for _, words, _ in shown] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "claim, given",
+    [
+        (R_T <= order(1, 2 * k), [Rule("tuned", k >= t)]),
+        (R_T <= order(1, 2 * k), [Rule("tuned", k >= T + gap)]),
+        (R_T <= order(1, 2 * k), [Rule("tuned", k >= beta)]),
+        (R_T <= order(1, 2 * k), [Rule("tuned", k >= beta + gap)]),
+        (R_T <= order(1, 2 * k), [Rule("tuned", k >= top_eigenvalue)]),
+        (Implies(k >= T, R_T <= order(1, k)), []),
+    ],
+)
+def test_a_rule_or_a_premise_cannot_put_the_horizon_into_a_constant(claim, given):
+    refused("hide T", prove, claim, [ASSUMPTION_1, *given])
+
+
+@pytest.mark.parametrize("size", [gap, 1 / (1 + gap), arm_norm, mean_best])
+def test_a_constant_may_bound_a_quantity_of_the_problem(size):
+    assert prove("A", "", Implies(size <= k, size <= order(1, 2 * k)))
+    assert prove("B", "", size <= order(1, 2 * k), size <= k)
+
+
+@pytest.mark.parametrize("size", [t, beta, w, top_eigenvalue, gap * t, gap * T, gap * d])
+def test_a_constant_may_not_bound_a_quantity_that_grows_with_the_run(size):
+    refused("hide T", prove, Implies(size <= k, size <= order(1, 2 * k)))
+    refused("hide T", prove, size <= order(1, 2 * k), size <= k)
+
+
+def test_a_constant_cannot_reach_the_horizon_through_a_gap():
+    refused("hide T", prove, T <= order(1, 2 * k), [k * gap >= 1, gap * T <= 1])
+
+
+@pytest.mark.parametrize("width", [w, beta * u])
+def test_a_rule_may_mention_the_horizon_beside_a_constant(width):
+    capped = Rule("capped", est_gap**2 / width - alpha**2 * log(width) <= log(T))
+    way = {"via": summed(gap <= 1), "using": ["M.bounded"]}
+    assert prove("A", "", R_T <= order(T, 1 + alpha), [ASSUMPTION_1, capped], **way)
+
+
+@pytest.mark.parametrize(
+    "claim, given",
+    [
+        (top_eigenvalue <= lam + T, Rule("short arms", arm_norm <= 1)),
+        (est_top - mean_best <= sqrt(w_top), [B_t, LINIMED_2, ASSUMPTION_1]),
+        (est_gap**2 <= w * log(C) + w, LINIMED_3),
+        (w_top <= beta * L**2 / lam, ASSUMPTION_1),
+        (mean_best <= L * S, ASSUMPTION_1),
+        (gap <= 2 * L * S, ASSUMPTION_1),
+        (theta_size**2 >= lam * theta_norm**2, ()),
+        (w >= beta * arm_norm**2 / top_eigenvalue, ()),
+    ],
+)
+def test_what_is_true_of_every_run_is_not_called_false(claim, given):
+    refused("not shown to be false", prove, claim, given)
+
+
+def test_under_a_rule_only_the_first_round_refutes():
+    rule = Rule("near", est_gap**2 <= 3 * w)
+    refute("A", "", est_gap**2 <= 2 * w, rule)
+    later = search.find([rule, est_gap**2 > 2 * w], {t: 2})
+    with pytest.raises(CheckFailed, match="needs t = 1"):
+        store.library.refute([est_gap**2 <= 2 * w], [rule], later)
+
+
+def test_a_readers_notebook_can_cite_lemma_8_with_its_own_copy_of_the_last_term():
+    last_band = Named(r"q_{\max}", 2 * L * s * sqrt(beta_T) / (sqrt(lam) * Gamma))
+    capped = Folded("H(%s)", 2 * sqrt(E) * s * sqrt(T) * log(1 + last_band), Gamma)
+    bound = 4 * T * Gamma + peeled(1) + 9 * peeled(log(T)) / 2 + capped
+    given = [LINIMED_2, ASSUMPTION_1, RADIUS_AT_LEAST_1, T >= 3]
+    assert prove("A", "", F_3 <= bound, given, using=["L8.total"])

@@ -1,6 +1,10 @@
 """`make refresh`: a small change gives a small diff, and a failure is never stored in silence."""
 
 import base64
+import json
+import os
+import re
+import shutil
 import subprocess
 import sys
 
@@ -47,6 +51,40 @@ def test_a_cell_that_raises_leaves_the_chapter_as_it_was(tmp_path):
 
 def test_a_missing_chapter_is_named(tmp_path):
     assert "b.ipynb is not a notebook" in refresh(tmp_path / "b.ipynb").stderr
+
+
+UPDATE = """from scripts.book import update
+update.write_pages = lambda record: None  # those pages are about the real book
+update.main()"""
+
+
+def test_a_changed_lemma_reruns_just_the_chapters_that_cite_it_in_order(tmp_path):
+    for folder in ("scripts", "chapters/proofkit"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    chapters = tmp_path / "chapters"
+    (chapters / "refreshed.json").write_text("{}")
+    names = ["lemma", "apart", "corollary", "theorem"]
+    part = {"caption": "The proofs", "chapters": [{"file": f"chapters/{x}"} for x in names]}
+    (tmp_path / "_toc.yml").write_text(json.dumps({"parts": [part]}))
+
+    def prove(name, bound, using):
+        claim = f"gap <= {bound}, given=ASSUMPTION_1, using=['{using}']"
+        code = f"from proofkit import *\nprove('X.{name}', 'A claim.', {claim})"
+        chapter(chapters / f"{name}.ipynb", new_code_cell(code))
+
+    def update():
+        settings = os.environ | {"PYTHONPATH": str(tmp_path)}
+        command = [sys.executable, "-c", UPDATE]
+        result = subprocess.run(command, cwd=tmp_path, env=settings, capture_output=True, text=True)
+        return re.findall(r"^(\w+)\.ipynb: \d+ s", result.stdout, re.MULTILINE)
+
+    prove("lemma", 2, "M.bounded")
+    prove("apart", 2, "M.bounded")
+    prove("corollary", 3, "X.lemma")
+    prove("theorem", 4, "X.corollary")
+    assert update() == names
+    prove("lemma", 1, "M.bounded")
+    assert update() == ["lemma", "corollary", "theorem"]
 
 
 def holding(output):

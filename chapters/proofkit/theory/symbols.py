@@ -5,7 +5,7 @@ from typing import Any
 import sympy as sp
 from sympy import log, sqrt
 
-from .terms import (
+from ..kernel.terms import (
     CheckFailed,
     Constant,
     Event,
@@ -13,20 +13,19 @@ from .terms import (
     Flag,
     Folded,
     Happens,
-    Horizon,
     Indicator,
     Named,
     Observed,
     OfRun,
     Setting,
+    T,
     Total,
-    unfolded,
+    d,
+    t,
 )
 
-# The problem and the algorithm.
-T = Horizon("T", positive=True, integer=True)
-d = Setting("d", positive=True, integer=True)
-L, S, C, lam = sp.symbols(r"L S C \lambda", positive=True, cls=Setting)
+# The problem and the algorithm. The horizon T, the dimension d and the round t are the kernel's.
+L, S, C, lam, alpha = sp.symbols(r"L S C \lambda \alpha", positive=True, cls=Setting)
 R = Setting("R", nonnegative=True)
 theta_norm = Setting(r"\Vert\theta^*\Vert", nonnegative=True)
 
@@ -34,6 +33,10 @@ theta_norm = Setting(r"\Vert\theta^*\Vert", nonnegative=True)
 ASSUMPTION_1, NO_NEGATIVE_MEAN = Flag("Assumption 1"), Flag("no negative mean")
 LINIMED_1, LINIMED_2, LINIMED_3 = (Flag(f"LinIMED-{number}") for number in (1, 2, 3))
 LINUCB = Flag("LinUCB")
+# Those four have alpha = 1, and these any alpha. Either way w is beta u, so that a fact that names
+# no policy serves both. The squared width that these use is alpha**2 * w.
+SCALED_1, SCALED_2, SCALED_3 = (Flag(f"LinIMED-{number} at α") for number in (1, 2, 3))
+SCALED_UCB = Flag("LinUCB at α")
 RADIUS_AT_LEAST_1 = sqrt(lam) * S >= 1
 
 # The free parameters of the analysis.
@@ -43,7 +46,6 @@ n = sp.Symbol("n", nonnegative=True, integer=True)
 m = sp.Symbol("m", nonnegative=True)
 
 # One round. No suffix: the pulled arm. "best": the best arm. "top": the leader.
-t = Observed("t", positive=True, integer=True)
 beta, u = sp.symbols(r"\beta u", positive=True, cls=Observed)
 gap, est_gap = sp.symbols(r"\Delta \hat\Delta", nonnegative=True, cls=Observed)
 largest_gap = Observed(r"\hat\Delta_{\max}", nonnegative=True)
@@ -136,7 +138,7 @@ def peeled(constant: Any, cutoff: Any = Gamma) -> sp.Expr:
 
 def log_factor(constant: Any) -> sp.Expr:
     """With this factor, log(1 + constant * T) is at most a multiple of log T."""
-    return Folded("a(%s)", 1 + log(1 + constant), constant)
+    return Folded(r"c_{\log}[%s]", 1 + log(1 + constant), constant)
 
 
 radius_factor = Folded("b", (R * sqrt(2 + log_factor(L**2 / lam)) + sqrt(lam) * S) ** 2)
@@ -149,13 +151,11 @@ def peeled_factor(constant: Any) -> sp.Expr:
 
 def order(rate: sp.Expr, constant: Any) -> sp.Expr:
     """What O(rate) means here: the rate, times a constant that does not depend on T or d."""
-    constant = sp.sympify(constant)
-    whole = unfolded(constant)
-    if whole.has(T, d, Gamma, Observed, Total, OfRun):
-        raise CheckFailed("the constant of a rate must not depend on T, d, the cut-off or a run")
+    if sp.sympify(constant).has(Gamma):
+        raise CheckFailed("the constant of a rate must not depend on the cut-off")
     return Constant("c", constant) * rate
 
 
 def decimal(digits: str) -> sp.Expr:
     """An exact number that is shown as it is written."""
-    return Constant(digits, sp.Rational(digits))
+    return Constant(digits, sp.Rational(str(digits)))

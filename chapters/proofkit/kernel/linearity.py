@@ -4,8 +4,7 @@ from functools import cache
 
 import sympy as sp
 
-from .symbols import T, t
-from .terms import Aggregate, Folded, Happens, Scope, Total, rebuilt, replaced, scope
+from .terms import Aggregate, Folded, Happens, Scope, T, Total, rebuilt, replaced, scope, t
 
 ROUND_NUMBER = sp.Dummy("t", positive=True, integer=True)
 

@@ -48,6 +48,11 @@ class Sequence(sp.Symbol):
     """A variable that may take another value in each round."""
 
 
+T = Horizon("T", positive=True, integer=True)
+d = Setting("d", positive=True, integer=True)
+t = Observed("t", positive=True, integer=True)
+
+
 class Flag(Boolean):
     """An assumption about all rounds of all runs. The model says what it implies."""
 
@@ -57,6 +62,13 @@ class Flag(Boolean):
 
 class Happens(Flag):
     """Something that is true of some rounds and false of others."""
+
+
+class Rule(Flag):
+    """That some formulas hold in every round of every run, as a policy's index rule does."""
+
+    def __new__(cls, label: str | Str, *formulas: sp.Basic) -> "Rule":
+        return sp.Basic.__new__(cls, Str(str(label)), *map(sp.sympify, formulas))
 
 
 class Event(Boolean):
@@ -99,7 +111,11 @@ class Folded(Named):
 
 
 class Constant(Named):
-    """A name for a number, or for the constant of a rate."""
+    """A name for a number, or for the constant of a rate. No citation can put T into one."""
+
+    def __init__(self, *_: Any) -> None:
+        if self.has(T, d, Observed, Sequence, Happens, Aggregate, OfRun):
+            raise CheckFailed("a constant must not depend on T, d or a run")
 
     @classmethod
     def class_key(cls) -> tuple[int, int, str]:
@@ -148,11 +164,13 @@ def surely(expr: sp.Expr, sign: str) -> bool:
         for horizon in expr.atoms(Horizon)
     }
     expr = replaced(unfolded(expr, frozenset()), shifted)
+    if getattr(expr, f"is_{sign}"):
+        return True
     # Only when it is multiplied out does SymPy see that a logarithm's argument exceeds 1.
     opened = {
         x: sp.log(sp.expand_mul(sp.expand_multinomial(x.args[0]))) for x in expr.atoms(sp.log)
     }
-    return any(getattr(x, f"is_{sign}") for x in (expr, replaced(expr, opened)))
+    return bool(getattr(replaced(expr, opened), f"is_{sign}"))
 
 
 @cache
@@ -162,9 +180,24 @@ def scope(term: sp.Basic) -> Scope:
     inner = max(map(scope, term.args), default=Scope.FIXED)
     if isinstance(term, Expected | OfRun) and inner == Scope.ROUND:
         raise CheckFailed(f"{type(term).__name__} cannot take a quantity of one round")
-    if isinstance(term, Expected):
+    if isinstance(term, Expected | Rule):
         return Scope.FIXED
     return Scope.RUN if isinstance(term, Total | OfRun) else inner
+
+
+def excusable(formula: sp.Basic) -> Scope:
+    """How often a condition may change, if it is to show that this formula has a value.
+
+    A term that is summed or averaged must have a value in the other rounds and runs too.
+    """
+    if formula.has(Expected, Rule):
+        return Scope.FIXED
+    return Scope.RUN if formula.has(Total) else Scope.ROUND
+
+
+def of_runs(formula: sp.Basic) -> bool:
+    """Whether it speaks of whole runs, so that the numbers of one round cannot settle it."""
+    return bool(formula.has(Aggregate, OfRun))
 
 
 def is_variable(symbol: sp.Basic) -> bool:
@@ -185,7 +218,18 @@ def rebuilt(term: sp.Basic, change: Callable[[sp.Basic], sp.Basic]) -> sp.Basic:
     args = tuple(map(change, term.args))
     if args == term.args:
         return term
+    if isinstance(term, sp.floor | sp.ceiling):
+        return _rounded(term.func, *args)
     return term.func(*args, evaluate=False) if isinstance(term, sp.Rel) else term.func(*args)
+
+
+def _rounded(kind: type[sp.floor] | type[sp.ceiling], value: sp.Expr) -> sp.Expr:
+    """SymPy rounds by floating point, which errs next to a whole number. So confirm it."""
+    whole = kind(value)
+    lost = value - whole if kind is sp.floor else whole - value
+    if lost.is_number and not ((lost * (1 - lost)).is_positive or sp.simplify(lost) == 0):
+        raise CheckFailed(f"{value} is too near a whole number to be rounded for certain")
+    return whole
 
 
 def replaced(term: sp.Basic, values: Point) -> sp.Basic:
@@ -209,15 +253,19 @@ def unfolded(term: sp.Basic, labels: frozenset[Str] | None = None) -> sp.Basic:
     return rebuilt(term, lambda part: unfolded(part, labels))
 
 
+@cache
+def declared(symbol: sp.Symbol) -> str:
+    """A symbol's kind, such as "positive integer". Only six kinds are understood."""
+    sign = "positive" if symbol.is_positive else "nonnegative" if symbol.is_nonnegative else "real"
+    kind = f"{sign} integer" if symbol.is_integer else sign
+    if symbol.assumptions0 != sp.Symbol("x", **dict.fromkeys(kind.split(), True)).assumptions0:
+        raise CheckFailed(f"declare {symbol} real, positive or nonnegative, and maybe integer")
+    return kind
+
+
 def in_range(symbol: sp.Symbol, value: sp.Expr) -> list[sp.Rel]:
     """That a value has the sign with which a symbol was declared."""
-    kinds = [
-        sp.Symbol("x", **{sign: True}, **whole).assumptions0
-        for sign in ("real", "positive", "nonnegative")
-        for whole in ({}, {"integer": True})
-    ]
-    if symbol.assumptions0 not in kinds:
-        raise CheckFailed(f"declare {symbol} real, positive or nonnegative, and maybe integer")
+    declared(symbol)
     if isinstance(symbol, Horizon):
         return [relation(value, ">=", 2)]
     if symbol.is_positive:
@@ -225,10 +273,33 @@ def in_range(symbol: sp.Symbol, value: sp.Expr) -> list[sp.Rel]:
     return [relation(value, ">=", 0)] if symbol.is_nonnegative else []
 
 
-def defined_if(term: sp.Basic) -> Iterator[sp.Rel]:
+def refuse_malformed(formula: sp.Basic) -> None:
+    """Refuse all but an exact statement about real numbers."""
+    if not isinstance(formula, Boolean) or formula.is_Symbol:
+        raise CheckFailed(f"got {formula} for a formula")
+    if formula.has(sp.Float):
+        raise CheckFailed("a formula holds a float; write it with Rational or decimal")
+    if formula.has(sp.Limit, sp.Derivative, sp.Integral):
+        raise CheckFailed("the kit takes no limit, derivative or integral; state an inequality")
+    if formula.has(sp.I, sp.zoo, sp.nan):
+        raise CheckFailed("a formula has no real value")
+    for symbol in formula.atoms(sp.Symbol):
+        if isinstance(symbol, sp.Dummy):
+            raise CheckFailed("a Dummy cannot be stored; use a Symbol")
+        declared(symbol)
+    scope(formula)  # refuses an expectation of one round's quantity
+
+
+def defined_if(term: sp.Basic) -> Iterator[sp.Basic]:
     """What a term needs in order to have a value, but for what is plain from signs."""
     if isinstance(term, sp.Sum):
         yield from _sum_defined_if(term)
+        return
+    if isinstance(term, sp.Implies):  # its conclusion needs a value only where its premise holds
+        premise, conclusion = term.args
+        yield from defined_if(premise)
+        excuse = premise if scope(premise) <= excusable(conclusion) else sp.true
+        yield from (sp.Implies(excuse, need) for need in defined_if(conclusion))
         return
     for part in term.args:
         yield from defined_if(part)
@@ -250,7 +321,7 @@ def _converges(series: sp.Sum) -> bool:
     return not value.has(sp.Sum) and bool(value.is_finite)
 
 
-def _sum_defined_if(total: sp.Sum) -> Iterator[sp.Rel]:
+def _sum_defined_if(total: sp.Sum) -> Iterator[sp.Basic]:
     if len(total.limits) > 1:
         raise CheckFailed("a sum may have one index; give an inner sum a name with Named")
     ((index, first, last),) = total.limits

@@ -5,9 +5,9 @@ proof here is a proof for the real functions, though a true claim may go unprove
 """
 
 import math
-import operator
 from functools import cache
 from itertools import combinations, permutations
+from operator import eq, ge, gt, le, lt, ne
 from typing import Any
 
 import sympy as sp
@@ -15,16 +15,9 @@ import z3
 
 from .linearity import multiplied_out
 from .terms import CheckFailed, Flag, Indicator, Setting, Term, in_range, replaced, surely
-from .values import enclosure
+from .values import INTERVALS, enclosure
 
-COMPARISONS = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "==": operator.eq,
-    "!=": operator.ne,
-}
+COMPARISONS = {"<": lt, "<=": le, ">": gt, ">=": ge, "==": eq, "!=": ne}
 CONNECTIVES = {sp.And: z3.And, sp.Or: z3.Or, sp.Not: z3.Not, sp.Implies: z3.Implies}
 DIGITS = 10**10  # z3 is told each constant to this precision
 SHORT_SUM = 12
@@ -53,6 +46,8 @@ class Translation:
         self.unknowns: dict[sp.Basic, Any] = {}
         #: What each unknown obeys by itself.
         self.facts: list[Any] = []
+        #: What has gone into those facts, beside z3.
+        self.tools: set[str] = set()
         self._done: dict[sp.Basic, Any] = {}
         # The known points on the graphs of log (which serves exp too) and of 2**x.
         self._logs, self._powers = [(self(1), self(0))], [(self(0), self(1))]
@@ -71,7 +66,7 @@ class Translation:
         if term is sp.true or term is sp.false:
             return z3.BoolVal(bool(term), self.context)
         if isinstance(term, Flag):
-            return z3.Bool(f"{type(term).__name__} {term.args[0]}", self.context)
+            return z3.FreshBool(ctx=self.context)
         if isinstance(term, sp.Rel):
             return COMPARISONS[term.rel_op](self(term.lhs), self(term.rhs))
         if term.func in CONNECTIVES:
@@ -109,11 +104,11 @@ class Translation:
     def _sum(self, total: sp.Sum) -> Any:
         ((index, first, last),) = total.limits
         value = closed_form(total)
+        self.tools |= set() if value is None else {"SymPy"}
         y = self._unknown(total) if value is None else self(multiplied_out(value))
         if value is None or last.is_number:
-            self._sums.append(
-                (replaced(total.function, {index: first + ANY_INDEX}), first, last, y)
-            )
+            any_term = replaced(total.function, {index: first + ANY_INDEX})
+            self._sums.append((any_term, first, last, y))
         return y
 
     def _unknown(self, term: sp.Expr) -> Any:
@@ -125,6 +120,7 @@ class Translation:
     def _describe(self, term: sp.Expr, y: Any) -> None:
         if term.is_number and not term.has(Term):
             box = enclosure(term) * DIGITS
+            self.tools.add(INTERVALS)
             self.facts += [y * DIGITS > math.floor(box.a) - 1, y * DIGITS < math.ceil(box.b) + 1]
         elif term.is_Symbol:
             bounds = in_range(term, sp.Dummy())

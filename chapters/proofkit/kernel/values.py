@@ -7,27 +7,24 @@ from typing import Any
 import sympy as sp
 from mpmath import iv
 
-from .terms import (
-    CheckFailed,
-    Event,
-    Flag,
-    Indicator,
-    Point,
-    defined_if,
-    in_range,
-    rebuilt,
-    replaced,
-    unfolded,
-)
+from . import terms
+from .terms import CheckFailed, Event, Flag, Indicator, Point, defined_if, in_range, replaced
+
+INTERVALS = "interval arithmetic"
+
+
+@cache
+def _fraction(number: sp.Rational) -> Any:
+    return iv.mpf(number.p) / number.q  # kept, since a long sum asks for it in every term
 
 
 def enclosure(expr: sp.Expr, indices: Point | None = None) -> Any:
     """An interval that is certain to hold the value. ``indices`` are those of enclosing sums."""
     if expr.is_Rational:
-        return iv.mpf(expr.p) / expr.q
+        return _fraction(expr)
     if indices and expr in indices:
         return iv.mpf(indices[expr])
-    if expr in (sp.pi, sp.E):
+    if expr is sp.pi or expr is sp.E:
         return +iv.pi if expr == sp.pi else +iv.e
     if isinstance(expr, sp.Sum):
         return _finite_sum(expr)
@@ -51,12 +48,11 @@ def _finite_sum(total: sp.Sum) -> Any:
     ((index, first, last),) = total.limits
     if not (first.is_Integer and last.is_Integer and first <= last + 1):
         raise CheckFailed(f"cannot enclose {total}: bound its tail, and enclose a finite sum")
-    terms = (enclosure(total.function, {index: i}) for i in range(first, last + 1))
-    return sum(terms, iv.mpf(0))
+    return sum((enclosure(total.function, {index: i}) for i in range(first, last + 1)), iv.mpf(0))
 
 
 def value_at(expr: sp.Expr, point: Point) -> sp.Expr:
-    return _settled(replaced(unfolded(expr), point))
+    return _settled(replaced(terms.unfolded(expr), point))
 
 
 def _settled(expr: sp.Basic) -> sp.Basic:
@@ -68,15 +64,16 @@ def _settled(expr: sp.Basic) -> sp.Basic:
         if not (last.is_Integer and last - first < 50):
             return expr
         return sp.Add(*(value_at(expr.function, {index: i}) for i in range(first, last + 1)))
-    return rebuilt(expr, _settled)
+    return terms.rebuilt(expr, _settled)
 
 
 def holds(formula: sp.Basic, point: Point) -> bool:
     """Whether the formula is true at the point. Raises if that cannot be told for certain."""
     if isinstance(formula, sp.Rel):
-        if not all(_compared(need, point) for need in defined_if(formula)):
+        if not all(holds(need, point) for need in defined_if(formula)):
             raise CheckFailed("a formula has no value at this point")
-        return _compared(formula, point)
+        lhs, rhs = (value_at(side, point) for side in formula.args)
+        return bool(formula.func(_sign(lhs - rhs), 0))
     if isinstance(formula, Flag):
         if formula not in point:
             raise CheckFailed(f"the point does not say whether '{formula.args[0]}' holds")
@@ -92,11 +89,6 @@ def holds(formula: sp.Basic, point: Point) -> bool:
     raise CheckFailed(f"the kit does not know {type(formula).__name__}")
 
 
-def _compared(comparison: sp.Rel, point: Point) -> bool:
-    lhs, rhs = (value_at(side, point) for side in comparison.args)
-    return bool(comparison.func(_sign(lhs - rhs), 0))
-
-
 def _sign(expr: sp.Expr) -> int:
     if expr.is_Rational:
         return int(sp.sign(expr))
@@ -106,6 +98,15 @@ def _sign(expr: sp.Expr) -> int:
     if sp.simplify(expr) == 0:
         return 0
     raise CheckFailed(f"cannot decide the sign of {expr}")
+
+
+def arithmetic(formula: sp.Basic, point: Point) -> set[str]:
+    """The tools by which ``holds`` settles a formula at a point."""
+    if not isinstance(formula, sp.Rel):
+        parts = formula.args[1:2] if isinstance(formula, Event) else formula.args
+        return {tool for part in parts for tool in arithmetic(part, point)}
+    difference = value_at(formula.lhs, point) - value_at(formula.rhs, point)
+    return {"SymPy" if difference.is_Rational or _sign(difference) == 0 else INTERVALS}
 
 
 def refuse_stray_values(point: Point) -> None:
