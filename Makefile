@@ -1,15 +1,16 @@
-# Every target sets up .venv first if it is missing, or older than the pinned requirements.
+# A target that needs .venv sets it up if it is missing, or older than the pinned requirements.
 PYTHON ?= $(shell python3.11 -c '' 2>/dev/null && echo python3.11 || echo python3)
-BIN := .venv/bin
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := .venv/.installed
 TOOLS := .venv/.tools-installed
-COMPILE := $(BIN)/uv pip compile --quiet --python-version 3.11 --no-annotate \
+COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make pins"
 # Notebooks start the first kernel named python3 that they find, which must be this one.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 export JUPYTER_PREFER_ENV_PATH := 1
 
 .PHONY: book preview lab test lint refresh browser-test pdf benchmark mutate pins
+.PHONY: formal formal-mutate
 
 # Run every chapter, side by side, and build _build/html.
 book: $(READY)
@@ -32,10 +33,9 @@ lint: $(TOOLS)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# Store fresh outputs in the chapters, then rewrite the pages that are made from them.
+# Store fresh outputs in the chapters that are out of date, and rewrite the pages made from them.
 refresh: $(READY)
-	$(BIN)/python -m scripts.book.refresh
-	$(BIN)/python -m scripts.proofs.pages
+	$(BIN)/python -m scripts.book.update
 
 # Read what `make book` or `make preview` built, and then JupyterLab. Needs Chromium or Chrome.
 browser-test: $(TOOLS)
@@ -54,6 +54,14 @@ benchmark: $(READY)
 # Spoil the proof checks on purpose, and see that they fail.
 mutate: $(READY)
 	$(BIN)/python -m scripts.proofs.mutate
+
+# Have Coq check the short proof. Only this target and the next need Coq: on Debian, coq.
+formal:
+	@bash chapters/formal/check.sh
+
+# Lower each bound's constant in the Coq proof, and see that it fails.
+formal-mutate:
+	@bash chapters/formal/mutate.sh
 
 # Pin what requirements.in and requirements-dev.in name. Pins stay, unless UPGRADE=--upgrade.
 pins: $(TOOLS)

@@ -23,7 +23,7 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
-      - name: Lint, test, build, and open every page in a browser
+      - name: Lint, test, install and run Coq, build, and open every page in a browser
         run: bash .ci/run
         env:
           CHROMIUM: google-chrome
