@@ -28,6 +28,7 @@ from bookkit import (
 )
 from bookkit.fingerprints import fingerprint
 from bookkit.guards import UNEXPECTED
+from bookkit.plots import caps, own_problem, proofs
 from bookkit.slider import slider
 from linimed import Confidence, FixedArms, LinIMED1, LinUCB, simulate
 
@@ -189,3 +190,14 @@ def test_the_slider_takes_any_names_and_an_infinite_index(shown):
     _, data = slider_data([[1, 0], [0, 0]], names, LinIMED1())
     assert data["names"] == names
     assert data["runs"]["LinIMED-1"]["rounds"][0]["index"][1] == "Infinity"
+
+
+def test_the_figures_that_readers_notebooks_call_still_draw():
+    proofs.ceiling([0.1, 0.5, 1])
+    rises = [line.get_ydata().max() > 0 for line in plt.gca().lines[:3]]
+    assert rises == [True, False, False]  # at twice the shortfall, 1/4 exceeds 0.2 log 2
+    caps.cutoffs(lambda cutoff: 1 / cutoff, chosen=0.25, horizon=100)
+    assert plt.gca().lines[1].get_xydata().tolist() == [[0.25, 4]]
+    own_problem.logarithmic(ax := plt.subplots()[1])
+    assert ax.get_xscale() == ax.get_yscale() == "log"
+    plt.close("all")
