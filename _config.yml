@@ -42,6 +42,7 @@ sphinx:
       - sphinx_book_theme
       - sphinx-mathjax-offline
       - sphinx.ext.autodoc
+      - sphinx.ext.napoleon
       - sphinx.ext.viewcode
       - scripts.book.anchors
       - scripts.book.captions
@@ -56,12 +57,16 @@ sphinx:
     nb_render_markdown_format: myst # so that a check's output may hold formulas
     nb_code_prompt_show: "Show the code"
     nb_code_prompt_hide: "Hide the code"
+    copybutton_prompt_text: '>>> |\.\.\. ?' # copy an example's code, without prompts or output
+    copybutton_prompt_is_regexp: true
     autodoc_typehints: none
     autodoc_member_order: bysource
+    napoleon_use_ivar: true # attributes as one list
+    napoleon_attr_annotations: false # their types would be NumPy's, spelt out
     nitpick_ignore_regex: [["py:class", concurrent.futures.Executor]] # Python's manual is not fetched
     html_static_path: [chapters/_static]
     html_css_files: [book.css, checks.css, widths.css]
-    html_js_files: [[book.js, { type: module }]]
+    html_js_files: [[book.js, { defer: defer }]] # not a module, which a page opened from disk may not load
     mathjax3_config:
       chtml: { matchFontHeight: false, scale: 1.1 } # a folded formula cannot be measured
       options: { ignoreHtmlClass: "tex2jax_ignore|mathjax_ignore|bd-search-container" }

@@ -9,6 +9,7 @@ parts:
   - caption: The proofs
     chapters:
       - file: chapters/tools
+      - file: chapters/lemma1
       - file: chapters/first-proof
       - file: chapters/peeling
       - file: chapters/lemma2
@@ -20,10 +21,12 @@ parts:
       - file: chapters/theorem2
       - file: chapters/theorem3
       - file: chapters/short-proof
+      - file: chapters/every-alpha
       - file: chapters/variant
   - caption: The proofs at a glance
     chapters:
       - file: chapters/trusted
+      - file: chapters/formal
       - file: chapters/proof-map
       - file: chapters/ledger
       - file: chapters/errata
@@ -33,9 +36,9 @@ parts:
       - file: chapters/movielens-tables
   - caption: In practice
     chapters:
-      - file: chapters/long-run
       - file: chapters/choosing
       - file: chapters/sensitivity
+      - file: chapters/long-run
       - file: chapters/own-problem
   - caption: Reference
     chapters:

@@ -2,11 +2,16 @@
 
 MyST alone knows only the headings. This adds the ``(label)=`` targets, and the ids in HTML
 outputs, such as a check's. MyST then warns of an anchor that is missing, which fails the build.
+An HTML output links to a chapter's source, as JupyterLab needs, and here is sent to its page.
 """
+
+import re
 
 from bs4 import BeautifulSoup
 from docutils import nodes
 from sphinx.application import Sphinx
+
+SOURCE_LINK = re.compile(r'(href="[\w-]+)\.(?:ipynb|md)#')
 
 
 def html_ids(raw: nodes.raw) -> list[str]:
@@ -16,6 +21,7 @@ def html_ids(raw: nodes.raw) -> list[str]:
 def register(app: Sphinx, doctree: nodes.document) -> None:
     anchors = list(doctree.ids)
     for raw in list(doctree.findall(nodes.raw)):
+        raw[:] = [nodes.Text(SOURCE_LINK.sub(r"\1.html#", raw.astext()))]
         ids = html_ids(raw)
         anchors += ids
         # The PDF shows another form of the same output, which needs the same anchors.

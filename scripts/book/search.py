@@ -11,7 +11,9 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 TITLES = "h1, h2, h3, h4, .admonition-title, dt.sig"
-PASSAGES = f"{TITLES}, details.check > summary, p, div.math, table.table tr, table.dataframe"
+PASSAGES = (
+    f"{TITLES}, details.check:not(.noted) > summary, p, div.math, table.table tr, table.dataframe"
+)
 FURNITURE = ".headerlink, .viewcode-link, .check-body, details.hide > summary, .toctree-wrapper"
 
 
@@ -55,7 +57,6 @@ class Index:
                 "anchors": anchors_of(passage, f"passage-{number}"),
                 "text": text_of(passage),
                 "isTitle": passage.css.match(TITLES),
-                "isCheck": passage.name == "summary",
             }
             for number, passage in enumerate(passages_in(page))
         ]

@@ -1,5 +1,6 @@
 """The build script: where its buttons point, and that a broken chapter fails the build."""
 
+import shutil
 import subprocess
 
 import pytest
@@ -8,6 +9,7 @@ from docutils import nodes
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from bookkit.guards import UNEXPECTED
+from scripts import CHAPTERS
 from scripts.book.pdf_layout import table_from_html
 from scripts.build_book import public_address, repository, typesetting_faults
 
@@ -149,6 +151,46 @@ def test_links_reach_headings_labels_and_checks_whose_source_stands_once(small_b
     page = built(tmp_path, "lemma")
     assert all(page.find(id=anchor) for anchor in anchors)
     assert [code.text.strip() for code in page.select("article pre")] == ["prove(x < 1)"]
+
+
+def kit_cell(code, *tags):
+    return new_code_cell(f"from proofkit import *\n{code}", metadata={"tags": list(tags)})
+
+
+def test_checks_fold_to_a_line_a_section_and_errata_and_solutions_to_boxes(small_book, tmp_path):
+    def check(name, using):
+        claim = "gap**2 <= 1, given=ASSUMPTION_1"
+        return kit_cell(f'prove("{name}", "A claim.", {claim}, using=["{using}"])', "check")
+
+    cells = [
+        new_markdown_cell("# Title\n\n## First"),
+        check("X.one", "M.bounded"),
+        new_markdown_cell("Prose between the checks."),
+        kit_cell('erratum("gap", "a leap", steps=["X.one"], text="It *leaps*.")', "erratum"),
+        check("X.two", "X.one"),
+        new_markdown_cell("(second)=\n## Second"),
+        check("X.three", "X.two"),
+        new_markdown_cell(":::{admonition} Solution\n:class: dropdown\nSo.\n:::"),
+        new_code_cell("# Solution\n6 * 7"),
+    ]
+    shutil.copytree(CHAPTERS / "proofkit", tmp_path / "chapters" / "proofkit")
+    result = small_book(index=cells, errata="# Errata\n\n(slip-x-one)=\n## A leap\n")
+    assert result.returncode == 0, result.stderr
+    page = built(tmp_path)
+    folds = page.select("details.checks")
+    assert [fold.summary.text for fold in folds] == [
+        "2 steps checked by machine",
+        "1 step checked by machine",
+    ]
+    assert [x["id"] for x in folds[0].select("details.check")] == ["X.one", "X.two"]
+    assert folds[0].find_next_sibling() is None and page.select_one("section#second")
+    links = [link["href"] for link in folds[0].select(".check-body a")]
+    assert links == ["trusted.html#fact-m-bounded", "#X.one"]
+    box = page.select_one(".admonition.warning.dropdown")
+    assert box.select_one(".admonition-title").text == "Gap in the paper: a leap"
+    assert box.em.text == "leaps" and box.a["href"] == "errata.html#slip-x-one"
+    assert "erratum(" not in page.article.text
+    assert "42" in page.select(".admonition.dropdown")[-1].text
 
 
 def test_a_missing_anchor_or_a_check_without_its_source_fails_the_build(small_book):

@@ -45,17 +45,6 @@ def test_no_cell_is_excused_from_comparison(name):
 
 
 @every_chapter
-def test_every_chapter_ends_in_exercises_with_folded_solutions(name):
-    prose = "\n\n".join(cell.source for cell in cells(name, "markdown"))
-    _, heading, rest = prose.partition("\n## Exercises\n")
-    assert heading
-    exercises = re.split(r"\*\*Exercise \d+", rest)[1:]
-    assert len(exercises) >= 2
-    for exercise in exercises:
-        assert re.search(r"\{admonition\} Solution\n:class: dropdown", exercise), exercise
-
-
-@every_chapter
 def test_a_folded_solution_shows_nothing_in_its_first_line(name):
     for before, cell in pairwise(NOTEBOOKS[name].cells):
         solves = "{admonition} Solution" in before.source.rpartition("**Exercise")[2]

@@ -35,7 +35,7 @@ def capped_gaps(horizon: int) -> None:
 
 
 def cutoffs(bound: Callable[[float], float], chosen: float, horizon: float) -> None:
-    """A bound on the regret against its cut-off, with one cut-off marked."""
+    """A bound on the regret against its cut-off, with one marked. For readers' notebooks."""
     grid = np.geomspace(0.005, 1, 200)
     colour = COLOURS["LinIMED-2"]
     _, ax = plt.subplots(figsize=(6, 3))

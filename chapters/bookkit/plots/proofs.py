@@ -39,6 +39,17 @@ def slack(ratios: Mapping[str, ArrayLike], label: str) -> None:
     ax.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
 
 
+def potential(totals: Mapping[str, ArrayLike], bound: ArrayLike) -> None:
+    """Running totals of log(1 + u), under the potential lemma's bound."""
+    _, ax = plt.subplots(figsize=(6, 3))
+    pulls = np.arange(1, np.size(bound) + 1)
+    ax.plot(pulls, bound, color=GREY, ls="--", label="the bound")
+    for (label, total), colour in zip(totals.items(), (BLUE, WINE), strict=True):
+        ax.plot(pulls, total, color=colour, label=label)
+    ax.set(xlabel="pulls", ylabel="total uncertainty", ylim=(0, None))
+    ax.legend(loc="center right")
+
+
 def coverage(shares: Mapping[str, ArrayLike]) -> None:
     """The error as a share of the radius. Each array has a row a trial and a column a round."""
     _, ax = plt.subplots(figsize=(6, 3))
@@ -75,7 +86,7 @@ def ceiling(weights: Sequence[float] = (1,)) -> None:
     _, ax = plt.subplots(figsize=(6, 3.2))
     for weight, colour in zip(weights, (BLUE, "k", WINE), strict=False):
         excess = (1 - 1 / ratio) ** 2 - 2 * weight * np.log(ratio)
-        ax.plot(ratio, excess, color=colour, label=rf"$\eta = {weight:g}$")
+        ax.plot(ratio, excess, color=colour, label=f"weight {weight:g}")
     ax.axhline(0, color=GREY, ls="--")
     ax.axvspan(0.6, 1, color="0.9")
     ax.text(0.775, -1.4, "ruled out by $B_t$", rotation=90, ha="center", va="center")
@@ -96,7 +107,7 @@ def bounds(
     horizons = np.geomspace(100, 1e11, 50).astype(np.int64)
     _, ax = plt.subplots(figsize=(6, 4.4))
     ax.loglog(horizons, horizons, color="0.8", lw=4)
-    ax.text(2e8, 1.5e8, "$T$", color=GREY, ha="left", va="top")
+    ax.text(5e9, 1e10, "$T$", color=GREY, ha="right", va="bottom")
     for name, routes in curves.items():
         for route, style in [("the short proof", "-"), ("the paper's route", "--")]:
             values = [routes[route](int(horizon)) for horizon in horizons]

@@ -2,7 +2,7 @@
 // JupyterLab alone finds only headings, and spells their anchors differently from the site.
 (() => {
   const FRONT_PAGE = "chapters/index.md";
-  const PATIENCE_MS = 60_000; // for a page to be rendered, and to stop moving
+  const PATIENCE_MS = 60_000; // for a page to stop moving, once the item is on it
   const STYLESHEET = new URL("reader.css", document.currentScript.src);
 
   const pause = () => new Promise((resume) => setTimeout(resume, 200));
@@ -58,11 +58,14 @@
     followed = link;
     document.querySelector(".linked-item")?.classList.remove("linked-item");
     const anchor = decodeURIComponent(link.id.slice(1));
-    const deadline = Date.now() + PATIENCE_MS;
+    let deadline = Infinity; // a slow machine can take minutes to render a long page
     while (followed === link && Date.now() < deadline) {
       const page = app.shell.currentWidget;
       const item = page?.context?.path === link.path && find(page, anchor);
-      if (item) show(item);
+      if (item) {
+        show(item);
+        deadline = Math.min(deadline, Date.now() + PATIENCE_MS);
+      }
       await pause();
     }
   }

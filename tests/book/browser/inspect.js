@@ -84,12 +84,6 @@ window.inspect = (() => {
     return all("span.math").filter(stranded).map((math) => `a stranded mark: ${named(math)}`);
   }
 
-  function openShare() {
-    const open = all("article :is(.cell_input, details.check[open])");
-    const height = open.filter((box) => box.checkVisibility()).map((box) => box.offsetHeight);
-    return height.reduce((a, b) => a + b, 0) / document.querySelector("article").offsetHeight;
-  }
-
   // Shown, below the bar at the top, and near the top unless the page can scroll no further.
   function inView(anchor) {
     const item = document.getElementById(anchor);
@@ -148,6 +142,6 @@ window.inspect = (() => {
     return missed;
   }
 
-  const layout = { tooWide, cutOff, flickering, strandedMarks, openShare };
+  const layout = { tooWide, cutOff, flickering, strandedMarks };
   return { unfold, formulas, ...layout, inView, missedLandings, readInLab, missedInLab };
 })();

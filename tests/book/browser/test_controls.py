@@ -1,11 +1,12 @@
 """The menu, the search, the slider, printing, and the buttons that a repository's address adds."""
 
+import ast
 from urllib.parse import quote, urlsplit
 
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
-from reading import PHONE, Tab, serve
+from reading import PHONE, SITE, Tab, serve
 
 HOME, SLIDER = "chapters/index.html", "chapters/algorithms.html"
 
@@ -13,6 +14,13 @@ HOME, SLIDER = "chapters/index.html", "chapters/algorithms.html"
 def test_the_front_door_leads_to_the_first_page(tab):
     tab.page.goto(tab.base)
     expect(tab.page).to_have_url(tab.base + HOME)
+
+
+def test_a_link_opens_its_check_in_a_book_read_from_disk(page):
+    tab = Tab(page, f"{SITE.resolve().as_uri()}/")
+    tab.open("chapters/lemma4.html#L4.series")
+    assert page.evaluate("inspect.inView", "L4.series")
+    assert tab.faults == []
 
 
 def test_the_menu_opens_on_a_phone(tab):
@@ -44,6 +52,13 @@ def test_the_notation_is_at_hand_from_the_middle_of_a_proof(tab):
         ("(17)", "lemma4.html#equation-17"),
         ("L4.series", "lemma4.html#L4.series"),
         ("plot_comparison", "api.html#linimed.plot_comparison"),
+        ("peeling sums", "peeling.html#"),
+        ("Lemma 2 proof", "lemma2.html#lemma-2"),
+        ("proof of theorem 3", "theorem3.html#theorem-3"),
+        ("LinIMED-3 regret bound", "first-proof.html#"),
+        ("installation", "index.html#install-and-run"),
+        ("Szepesvari", "bibliography.html#"),
+        ("table 7 movielens", "movielens-tables.html#table-7"),
     ],
 )
 def test_the_search_puts_the_right_place_first(tab, query, place):
@@ -67,6 +82,16 @@ def test_a_search_for_what_is_not_there_says_so(tab, query):
     page = tab.open(f"search.html?q={quote(query)}")
     assert page.locator("#search-summary").inner_text() == f"Nothing in the book matches “{query}”."
     assert tab.faults == []
+
+
+def test_every_example_in_the_reference_is_copied_as_python(tab):
+    tab.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page = tab.open("chapters/api.html")
+    examples = page.locator(".highlight:has(> pre .gp)").all()
+    assert examples
+    for example in examples:
+        example.locator(".copybtn").click()
+        assert ast.parse(page.evaluate("navigator.clipboard.readText()")).body
 
 
 def test_the_slider_redraws(tab):

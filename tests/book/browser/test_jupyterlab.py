@@ -95,12 +95,26 @@ def test_links_lead_from_the_front_page_to_items_of_every_kind(lab):
     ]:
         lab.get_by_role("tab", name="paper-index.md").click()
         shown.get_by_role("link", name=link, exact=True).first.click()
+        item.first.wait_for()  # each failed try of `expect` reads the whole page, which slows it
         expect(item.first).to_be_in_viewport()
     run(lab, "docmanager:open", path="chapters/ledger.md")
     shown.get_by_role("link", name="L4.series", exact=True).first.click()
     check = shown.locator("details[data-jupyter-id='L4.series']")
     expect(check).to_be_in_viewport()
     expect(check).to_have_attribute("open", "")
+
+
+def test_a_link_lands_however_late_its_page_arrives(lab):
+    shown, held = lab.locator(SHOWN), []
+    notebook = re.compile(r"/api/contents/chapters/lemma8\.ipynb\?.*content=1")
+    lab.route(notebook, lambda route: held.append(route), times=1)
+    run(lab, "docmanager:open", path="chapters/paper-index.md")
+    with lab.expect_request(notebook):
+        shown.get_by_role("link", name="Lemma 8", exact=True).first.click()
+    lab.evaluate("() => { const now = Date.now; Date.now = () => now() + 3_600_000; }")
+    lab.wait_for_timeout(1000)  # for the extension to see that an hour has passed
+    held[0].continue_()
+    expect(shown.locator(".linked-item")).to_be_in_viewport()
 
 
 def anchors_of(name):

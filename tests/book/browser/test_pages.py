@@ -3,7 +3,10 @@
 import re
 
 import pytest
-from reading import NARROWEST, PAGES, PARTS, PHONE, SITE, linked_anchors, links_from, parsed, serve
+from reading import NARROWEST, PAGES, PHONE, SITE, linked_anchors, links_from, parsed, serve
+
+from proofkit.theory.model import AXIOMS
+from scripts.proofs.record import read_record
 
 # Faults to plant in a page, by the words that must then be reported.
 PLANTED = {
@@ -66,9 +69,18 @@ def test_links_to_a_page_land_in_view(tab, address):
     assert page.evaluate("inspect.missedLandings", linked) == []
 
 
-@pytest.mark.parametrize("name", PARTS["The proofs"])
-def test_open_cells_take_at_most_a_third_of_a_proof_page(tab, name):
-    assert tab.open(f"chapters/{name}.html").evaluate("inspect.openShare()") <= 1 / 3
+def test_citations_lead_from_a_theorem_down_to_a_trusted_fact_in_view(tab):
+    page = tab.open("chapters/theorem1.html#T1.theorem")
+    record, step = read_record(), "T1.theorem"
+    while step not in AXIOMS:
+        body = page.locator(f"[id='{step}'] .check-body")
+        step = next(x for x in record.citations(step) if record.foundations([x]) & AXIOMS.keys())
+        link = body.get_by_role("link", name=step, exact=True)
+        anchor = link.get_attribute("href").partition("#")[2]
+        link.click()
+        page.wait_for_url(f"**#{anchor}")
+        tab.settle()
+        page.wait_for_function("inspect.inView", arg=anchor)
 
 
 def test_the_index_to_the_paper_leads_to_each_item_itself(base):

@@ -1,0 +1,61 @@
+"""The landing page and the README say the same, and their figures are the chapters'."""
+
+import re
+
+import nbformat
+import pytest
+
+from scripts import CHAPTERS, ROOT
+
+LANDING = (CHAPTERS / "index.md").read_text(encoding="utf-8")
+README = (ROOT / "README.md").read_text(encoding="utf-8").replace("](chapters/", "](")
+
+
+def findings(page):
+    section = re.search(r"## What we find\n\n(.*?)\n\n(?:##|:::)", page, re.DOTALL)[1]
+    return section.split("\n\n")
+
+
+def snippets(page):
+    return re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+
+
+def text_of(name):
+    if name.endswith(".md"):
+        return (CHAPTERS / name).read_text(encoding="utf-8")
+    cells = nbformat.read(CHAPTERS / name, 4).cells
+    return "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+
+
+def figures(text):
+    """The numbers in a text, without those in names such as LinIMED-3, and in addresses."""
+    return set(re.findall(r"(?<![\w.-])\d+(?:[.,]\d+)*%?", re.sub(r"\]\(.*?\)", "", text)))
+
+
+def test_both_doors_have_the_same_findings_and_the_same_check():
+    assert findings(README) == findings(LANDING)
+    assert snippets(README)[0] == snippets(LANDING)[0]
+
+
+@pytest.mark.parametrize("finding", findings(LANDING), ids=lambda finding: finding[2:30])
+def test_a_finding_links_to_the_pages_that_hold_its_figures(finding):
+    pages = re.findall(r"\]\(([\w.-]+)", finding)
+    assert pages
+    assert figures(finding) <= set().union(*(figures(text_of(page)) for page in pages))
+
+
+def test_the_readmes_example_uses_the_advised_default():
+    (default,) = snippets(text_of("choosing.ipynb"))
+    policy, confidence = re.fullmatch(r"policy=(.*), confidence=(.*)\n", default).groups()
+    assert f"policy, confidence = {policy}, {confidence}\n" in snippets(README)[1]
+
+
+def test_the_series_prints_what_the_door_says_and_lemma_4_shows(capsys):
+    (snippet,) = snippets(LANDING)
+    exec(snippet, {})
+    printed = capsys.readouterr().out.strip()
+    assert snippet.endswith(f"# {printed}\n")
+    assert all(f"It prints {printed[:6]}…" in page for page in (LANDING, README))
+    cells = nbformat.read(CHAPTERS / "lemma4.ipynb", 4).cells
+    shown = (cell.outputs[-1] for cell in cells if cell.metadata.get("tags") == ["sympy"])
+    assert any(printed in output.data["text/latex"] for output in shown)
